@@ -1,0 +1,38 @@
+// The first page of the memory that the judge shares with one worker. The two take turns: the
+// worker is stopped whenever the judge looks. The judge trusts nothing that it reads here.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+namespace perflab {
+
+inline constexpr int region_descriptor = 3;
+inline constexpr std::size_t page_bytes = 4096;
+inline constexpr std::size_t region_bytes = std::size_t{256} << 20;
+inline constexpr std::size_t max_buffers = 16;
+
+enum class Command : std::uint32_t { prepare, call };
+
+struct Extent {
+    std::size_t offset;
+    std::size_t bytes;
+};
+
+struct Channel {
+    // Set before the worker starts.
+    std::size_t threads;
+    std::size_t heap_offset;
+    bool heap_copies;
+    bool unbuffered;
+
+    Command command;
+    std::array<Extent, max_buffers> extents;
+
+    // The worker's last words: the exception that nobody caught.
+    std::array<char, 512> exception;
+};
+static_assert(sizeof(Channel) <= page_bytes);
+
+}  // namespace perflab

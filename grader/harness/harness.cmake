@@ -1,0 +1,101 @@
+# Every compiler flag of the course, the harness, and the one function that builds a lab.
+
+set(PERFLAB_HARNESS "${CMAKE_CURRENT_LIST_DIR}")
+
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU" OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12)
+  message(FATAL_ERROR "perflab needs GCC 12 or later, and found "
+    "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}.")
+endif()
+find_path(SECCOMP_INCLUDE seccomp.h REQUIRED)
+find_library(SECCOMP_LIBRARY seccomp REQUIRED)
+
+# Never -march=native: with AVX-512 the compiler solves whole labs by itself.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  set(architecture -march=x86-64-v3)
+else()
+  set(architecture -march=armv8-a)
+endif()
+set(common -std=c++20 -g -fsigned-char ${architecture} -pthread -Wall -Wextra)
+
+set(PERFLAB_BUILDS optimised address thread)
+set(PERFLAB_COMPILE_optimised ${common} -O3 -fPIE)
+set(PERFLAB_LINK_optimised -static-pie)
+set(PERFLAB_COMPILE_address ${common} -O1 -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS
+  -fsanitize=address,undefined -fno-sanitize-recover=all)
+# At a fixed address, the program cannot land on memory that AddressSanitizer reserves.
+set(PERFLAB_LINK_address -no-pie)
+set(PERFLAB_COMPILE_thread ${common} -O1 -fno-omit-frame-pointer -fsanitize=thread)
+set(PERFLAB_LINK_thread -no-pie)
+
+foreach(build IN LISTS PERFLAB_BUILDS)
+  add_library(flags.${build} INTERFACE)
+  target_compile_options(flags.${build} INTERFACE ${PERFLAB_COMPILE_${build}})
+  target_link_options(flags.${build} INTERFACE ${PERFLAB_COMPILE_${build}} ${PERFLAB_LINK_${build}})
+
+  add_library(worker.${build} OBJECT EXCLUDE_FROM_ALL
+    "${PERFLAB_HARNESS}/worker/main.cpp"
+    "${PERFLAB_HARNESS}/common/buffers.cpp"
+    "${PERFLAB_HARNESS}/common/team.cpp")
+  target_include_directories(worker.${build} PRIVATE "${PERFLAB_HARNESS}" "${PERFLAB_HARNESS}/include")
+  target_link_libraries(worker.${build} PRIVATE flags.${build})
+endforeach()
+
+file(GLOB judge_sources CONFIGURE_DEPENDS "${PERFLAB_HARNESS}/judge/*.cpp" "${PERFLAB_HARNESS}/common/*.cpp")
+add_library(judge OBJECT EXCLUDE_FROM_ALL ${judge_sources})
+# One translation unit reads the standard headers once, which halves the first run's wait.
+set_target_properties(judge PROPERTIES UNITY_BUILD ${PERFLAB_FOR_GRADER} UNITY_BUILD_BATCH_SIZE 0)
+target_compile_options(judge PUBLIC ${common} -O2 -g1)
+target_include_directories(judge PUBLIC "${PERFLAB_HARNESS}/include"
+  PRIVATE "${PERFLAB_HARNESS}" "${SECCOMP_INCLUDE}")
+target_link_libraries(judge PUBLIC "${SECCOMP_LIBRARY}" pthread)
+
+function(perflab_worker target source driver build)
+  add_executable(${target} ${ARGN} "${source}")
+  target_link_libraries(${target} PRIVATE flags.${build} "$<LINK_LIBRARY:WHOLE_ARCHIVE,${driver}>")
+endfunction()
+
+# Builds kits/<lab>/: the judge, the baseline, and all that compiling a submission takes. The kit
+# holds no staff file, and it is all that a submission's container gets to see.
+function(perflab_lab folder)
+  get_filename_component(lab "${folder}" NAME)
+  set(kit "${CMAKE_BINARY_DIR}/kits/${lab}")
+  foreach(file task.hpp baseline.cpp driver.cpp workload.cpp)
+    if(NOT EXISTS "${folder}/${file}")
+      message(WARNING "Leaving out ${lab}, which has no ${file}.")
+      return()
+    endif()
+  endforeach()
+  foreach(file task.hpp baseline.cpp)
+    configure_file("${folder}/${file}" "${kit}/${file}" COPYONLY NO_SOURCE_PERMISSIONS)
+  endforeach()
+
+  add_executable(${lab}.judge "${folder}/workload.cpp")
+  target_link_libraries(${lab}.judge PRIVATE judge)
+  set_target_properties(${lab}.judge PROPERTIES OUTPUT_NAME judge RUNTIME_OUTPUT_DIRECTORY "${kit}")
+
+  set(recipes "")
+  foreach(build IN LISTS PERFLAB_BUILDS)
+    set(driver ${lab}.driver.${build})
+    add_library(${driver} STATIC EXCLUDE_FROM_ALL "${folder}/driver.cpp" $<TARGET_OBJECTS:worker.${build}>)
+    target_include_directories(${driver} PRIVATE "${PERFLAB_HARNESS}/include")
+    target_link_libraries(${driver} PRIVATE flags.${build})
+    set_target_properties(${driver} PROPERTIES
+      PREFIX "" OUTPUT_NAME driver-${build} ARCHIVE_OUTPUT_DIRECTORY "${kit}")
+
+    perflab_worker(${lab}.baseline.${build} "${folder}/baseline.cpp" ${driver} ${build} EXCLUDE_FROM_ALL)
+    set_target_properties(${lab}.baseline.${build} PROPERTIES
+      OUTPUT_NAME baseline-${build} RUNTIME_OUTPUT_DIRECTORY "${kit}")
+
+    string(JOIN "\", \"" flags ${PERFLAB_COMPILE_${build}} ${PERFLAB_LINK_${build}})
+    list(APPEND recipes "\"${build}\": [\"${flags}\"]")
+  endforeach()
+
+  string(JOIN ", " recipes ${recipes})
+  file(GENERATE OUTPUT "${kit}/recipe.json" CONTENT
+    "{\"protocol\": 1, \"compiler\": \"${CMAKE_CXX_COMPILER}\", \"flags\": {${recipes}}}\n")
+
+  # For IDEs. The grader compiles the slot's bytes itself, from the recipe.
+  if(NOT PERFLAB_FOR_GRADER AND EXISTS "${folder}/solution.cpp")
+    perflab_worker(${lab}.solution "${folder}/solution.cpp" ${lab}.driver.optimised optimised)
+  endif()
+endfunction()

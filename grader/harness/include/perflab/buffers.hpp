@@ -1,0 +1,126 @@
+// The typed buffers that carry a lab's data between the judge and a worker.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstring>
+#include <memory>
+#include <span>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+namespace perflab {
+
+enum class Role {
+    setup,     // sent once, for prepare(), and left in place for the calls
+    input,     // new for every call
+    output,    // junk before the call, checked after it
+    in_place,  // new for every call, and checked after it
+};
+
+// How to show one element in a report. A lab with its own element type overloads to_text.
+template <class T>
+    requires std::is_arithmetic_v<T>
+std::string to_text(T value) {
+    if constexpr (std::is_same_v<T, char>) {
+        return {value};
+    } else {
+        return std::to_string(value);
+    }
+}
+
+struct ElementType {
+    std::size_t width;
+    std::size_t alignment;
+    bool is_text;
+    std::string (*format)(const std::byte*);
+};
+
+class BufferSet;
+
+// What the harness needs to move and show a buffer without knowing its type.
+class RawBuffer {
+public:
+    RawBuffer(BufferSet* set, const char* name, Role role, ElementType type);
+    RawBuffer(const RawBuffer&) = delete;
+    RawBuffer& operator=(const RawBuffer&) = delete;
+    ~RawBuffer() = default;
+
+    const char* name() const { return name_; }
+    Role role() const { return role_; }
+    const ElementType& type() const { return type_; }
+    bool is_answer() const { return role_ == Role::output || role_ == Role::in_place; }
+    std::span<std::byte> bytes() const { return bytes_; }
+    std::size_t size() const { return bytes_.size() / type_.width; }
+
+    // Looks at memory that something else owns.
+    void view(std::span<std::byte> memory) { bytes_ = memory; }
+    // Owns a heap block of exactly this many bytes, with unspecified contents.
+    void allocate(std::size_t byte_count);
+
+private:
+    const char* name_;
+    Role role_;
+    ElementType type_;
+    std::span<std::byte> bytes_;
+    std::vector<std::byte> storage_;
+};
+
+template <class T, Role role_of_buffer>
+class Buffer : public RawBuffer {
+    static_assert(std::is_trivially_copyable_v<T>, "elements cross between processes as bytes");
+    static_assert(alignof(T) <= alignof(std::max_align_t));
+
+public:
+    Buffer(BufferSet* set, const char* name)
+        : RawBuffer(set, name, role_of_buffer,
+                    {sizeof(T), alignof(T), std::is_same_v<T, char>, format}) {}
+
+    T* data() const { return reinterpret_cast<T*>(bytes().data()); }
+    T* begin() const { return data(); }
+    T* end() const { return data() + size(); }
+    T& operator[](std::size_t index) const { return data()[index]; }
+
+    // For workloads: make room for `count` elements, or copy them in.
+    std::span<T> resize(std::size_t count) {
+        allocate(count * sizeof(T));
+        return {data(), count};
+    }
+    void assign(std::span<const T> values) {
+        std::ranges::copy(values, resize(values.size()).begin());
+    }
+    void assign(const T& value) { resize(1)[0] = value; }
+
+    // For drivers: only the first `count` elements are the answer.
+    void keep_first(std::size_t count) { view(bytes().first(std::min(count, size()) * sizeof(T))); }
+
+private:
+    static std::string format(const std::byte* element) {
+        T value;
+        std::memcpy(&value, element, sizeof(T));
+        return to_text(value);
+    }
+};
+
+// A lab derives from this and declares each buffer once: `Input<int> keys{this, "keys"};`.
+class BufferSet {
+public:
+    std::span<RawBuffer* const> all() const { return buffers_; }
+
+protected:
+    template <class T>
+    using Setup = Buffer<T, Role::setup>;
+    template <class T>
+    using Input = Buffer<T, Role::input>;
+    template <class T>
+    using Output = Buffer<T, Role::output>;
+    template <class T>
+    using InPlace = Buffer<T, Role::in_place>;
+
+private:
+    friend class RawBuffer;
+    std::vector<RawBuffer*> buffers_;
+};
+
+}  // namespace perflab

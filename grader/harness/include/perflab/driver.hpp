@@ -1,0 +1,40 @@
+// The worker's side of a lab: it hands the buffers to the functions of task.hpp. A driver shares
+// the student's process, so it enforces nothing.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+
+#include "perflab/buffers.hpp"
+
+namespace perflab {
+
+class AnyDriver {
+public:
+    virtual ~AnyDriver() = default;
+
+    // Untimed, once per case, with the Setup buffers filled.
+    virtual void prepare() {}
+    // Timed.
+    virtual void call() = 0;
+
+    virtual BufferSet& buffers() = 0;
+};
+
+template <class Buffers>
+class Driver : public AnyDriver {
+public:
+    BufferSet& buffers() final { return io; }
+
+protected:
+    Buffers io;
+};
+
+// Runs body(0), body(1), ... at the same time, each on one of the cores that lab.toml asks for.
+void on_each_core(const std::function<void(std::size_t)>& body);
+
+// Each lab's driver.cpp defines this. Every case gets a new driver.
+std::unique_ptr<AnyDriver> make_driver();
+
+}  // namespace perflab

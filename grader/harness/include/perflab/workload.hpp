@@ -1,0 +1,82 @@
+// The judge's side of a lab: it makes inputs and checks answers.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "perflab/buffers.hpp"
+#include "perflab/random.hpp"
+
+namespace perflab {
+
+struct Plan {
+    // The size of timed cases: the baseline should take 10-25 ms, the best solution over 100 us.
+    std::size_t timed_size;
+    // The units of work in one timed call, for the time per item.
+    std::size_t items;
+    // Checked after every size from 0 to 40, in this order.
+    std::vector<std::size_t> edge_sizes;
+    // If true, a timed answer must equal the baseline's byte for byte, and check() sees only
+    // untimed cases. Otherwise check() sees every answer, and must be cheap.
+    bool one_right_answer = true;
+};
+
+struct Case {
+    std::size_t size;
+    bool timed;
+    Random random;
+};
+
+class AnyWorkload {
+public:
+    virtual ~AnyWorkload() = default;
+
+    virtual Plan plan() const = 0;
+    // Fills the Setup buffers, once per case.
+    virtual void setup(Case& /*unused*/) {}
+    // Fills the inputs and sizes the outputs, before each call.
+    virtual void generate(Case& test) = 0;
+    // Judges `answer` with expect_equal() or reject().
+    virtual void check() const = 0;
+    // The control, run before and after each trial: why the lab's effect is absent just now.
+    virtual std::optional<std::string> unfit() { return std::nullopt; }
+
+    virtual BufferSet& given_buffers() = 0;
+    virtual BufferSet& answer_buffers() = 0;
+};
+
+template <class Buffers>
+class Workload : public AnyWorkload {
+public:
+    BufferSet& given_buffers() final { return given; }
+    BufferSet& answer_buffers() final { return answer; }
+
+protected:
+    Buffers given;   // the judge's own copy, which no worker can touch
+    Buffers answer;  // what the worker left behind
+};
+
+// Each of these ends the case as `wrong`, and the report shows the place.
+void expect_bytes(const RawBuffer& actual, std::span<const std::byte> expected);
+[[noreturn]] void reject(const RawBuffer& actual, std::size_t index, const std::string& reason);
+
+template <class T, Role role>
+void expect_equal(const Buffer<T, role>& actual,
+                  std::type_identity_t<std::span<const T>> expected) {
+    static_assert(std::has_unique_object_representations_v<T>, "compare floats with a tolerance");
+    expect_bytes(actual, std::as_bytes(expected));
+}
+
+// For controls: runs body(0), body(1), ... at once on the lab's cores, and returns the seconds.
+double time_on_each_core(const std::function<void(std::size_t)>& body);
+
+// Each lab's workload.cpp defines this. Every case gets a new workload.
+std::unique_ptr<AnyWorkload> make_workload();
+
+}  // namespace perflab

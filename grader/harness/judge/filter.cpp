@@ -1,0 +1,116 @@
+#include "judge/filter.hpp"
+
+#include <fcntl.h>
+#include <sched.h>
+#include <seccomp.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <initializer_list>
+#include <system_error>
+
+namespace perflab {
+namespace {
+
+scmp_arg_cmp equals(unsigned argument, std::uint64_t value) {
+    return {argument, SCMP_CMP_EQ, value, 0};
+}
+
+scmp_arg_cmp has_bits(unsigned argument, std::uint64_t mask, std::uint64_t value) {
+    return {argument, SCMP_CMP_MASKED_EQ, mask, value};
+}
+
+class Filter {
+public:
+    // A denied call fails instead of killing: printf and the sanitizers try calls they can spare.
+    Filter() : context_(seccomp_init(SCMP_ACT_ERRNO(EPERM))) {
+        // Older kernels otherwise slow down the stores of every filtered process.
+        seccomp_attr_set(context_, SCMP_FLTATR_CTL_SSB, 1);
+    }
+    Filter(const Filter&) = delete;
+    Filter& operator=(const Filter&) = delete;
+    ~Filter() { seccomp_release(context_); }
+
+    void allow(std::initializer_list<const char*> calls) {
+        for (const char* call : calls) {
+            add(SCMP_ACT_ALLOW, call, {});
+        }
+    }
+    void allow_if(const char* call, std::initializer_list<scmp_arg_cmp> conditions) {
+        add(SCMP_ACT_ALLOW, call, conditions);
+    }
+    void hide(const char* call) { add(SCMP_ACT_ERRNO(ENOSYS), call, {}); }
+    void load() { require(seccomp_load(context_), "seccomp_load"); }
+
+private:
+    static void require(int status, const char* what) {
+        if (status < 0) {
+            throw std::system_error(-status, std::generic_category(), what);
+        }
+    }
+
+    void add(std::uint32_t action, const char* call, std::initializer_list<scmp_arg_cmp> when) {
+        // Negative for a call that this architecture lacks, such as open on arm64.
+        if (const int number = seccomp_syscall_resolve_name(call); number >= 0) {
+            require(seccomp_rule_add_array(context_, action, number,
+                                           static_cast<unsigned>(when.size()), when.begin()),
+                    call);
+        }
+    }
+
+    scmp_filter_ctx context_;
+};
+
+// No timer, child or asynchronous I/O is here: nothing may run while the worker is stopped.
+void allow_computing(Filter& filter) {
+    filter.allow({"brk", "mmap", "munmap", "mremap", "mprotect"});
+    filter.allow({"write", "writev", "exit", "exit_group"});
+    filter.allow({"arch_prctl", "set_tid_address", "set_robust_list", "rseq", "getrandom"});
+    filter.allow({"rt_sigaction", "rt_sigprocmask", "rt_sigreturn", "sigaltstack"});
+    filter.allow({"clock_gettime", "clock_getres", "gettimeofday", "nanosleep", "clock_nanosleep"});
+    filter.allow(
+        {"getpid", "gettid", "futex", "sched_yield", "sched_getaffinity", "restart_syscall"});
+    for (const int advice : {MADV_DONTNEED, MADV_FREE, MADV_WILLNEED, MADV_HUGEPAGE,
+                             MADV_NOHUGEPAGE, MADV_DONTDUMP, MADV_POPULATE_WRITE}) {
+        filter.allow_if("madvise", {equals(2, advice)});
+    }
+    const pid_t self = getpid();
+    for (const int signal :
+         {SIGSTOP, SIGABRT, SIGSEGV, SIGFPE, SIGILL, SIGTRAP, SIGKILL, SIGTERM}) {
+        filter.allow_if("kill", {equals(0, self), equals(1, signal)});
+        filter.allow_if("tgkill", {equals(0, self), equals(2, signal)});
+    }
+}
+
+// The sanitizers cannot be linked statically, so their builds must load libraries and read /proc.
+// They are never timed, and cannot write a file for a timed worker to find.
+void allow_sanitizers(Filter& filter) {
+    constexpr std::uint64_t writing = O_ACCMODE | O_CREAT | O_TRUNC;
+    filter.allow_if("open", {has_bits(1, writing, O_RDONLY)});
+    filter.allow_if("openat", {has_bits(2, writing, O_RDONLY)});
+    filter.allow({"read", "pread64", "lseek", "close", "pipe", "pipe2"});
+    filter.allow({"fstat", "newfstatat", "readlink", "readlinkat"});
+    filter.allow({"getrlimit", "setrlimit", "uname"});
+    filter.allow_if("prlimit64", {equals(0, 0)});
+    filter.allow_if("personality", {equals(0, 0xffffffff)});
+}
+
+}  // namespace
+
+void confine(Build build, bool threaded, std::uint64_t exec_key) {
+    Filter filter;
+    allow_computing(filter);
+    if (build == Build::sanitized) {
+        allow_sanitizers(filter);
+    }
+    if (threaded) {
+        filter.allow_if("clone", {has_bits(0, CLONE_THREAD, CLONE_THREAD)});
+    }
+    // A filter cannot read clone3's flags. The C library falls back to clone if it seems absent.
+    filter.hide("clone3");
+    filter.allow_if("execve", {equals(3, exec_key)});
+    filter.load();
+}
+
+}  // namespace perflab

@@ -1,0 +1,116 @@
+#include "judge/launcher.hpp"
+
+#include <fcntl.h>
+#include <linux/capability.h>
+#include <sys/personality.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+
+#include <array>
+#include <csignal>
+#include <cstring>
+#include <stdexcept>
+
+#include "common/channel.hpp"
+#include "judge/filter.hpp"
+#include "judge/system.hpp"
+#include "perflab/random.hpp"
+
+namespace perflab {
+namespace {
+
+// Under the filter a sanitizer can neither start a symbolizer nor trace itself to look for leaks.
+constexpr std::array<const char*, 4> environment{
+    "ASAN_OPTIONS=symbolize=0:detect_leaks=0:handle_abort=1:handle_sigill=1:print_legend=0:"
+    "quarantine_size_mb=32:max_allocation_size_mb=512",
+    "UBSAN_OPTIONS=symbolize=0:print_stacktrace=1",
+    "TSAN_OPTIONS=symbolize=0:halt_on_error=1:handle_abort=1:atexit_sleep_ms=0",
+    nullptr,
+};
+
+// A backstop only: the judge watches resident memory, and sanitizers reserve terabytes.
+constexpr rlim_t address_space_bytes = rlim_t{2} << 30;
+constexpr rlim_t stack_bytes = rlim_t{8} << 20;
+
+void limit(__rlimit_resource_t resource, rlim_t value) {
+    rlimit bounds{};
+    checked(getrlimit(resource, &bounds), "getrlimit");
+    bounds.rlim_cur = bounds.rlim_max = std::min(value, bounds.rlim_max);
+    checked(setrlimit(resource, &bounds), "setrlimit");
+}
+
+// Root's capabilities would open the judge's memory under /proc to a sanitized build.
+void drop_capabilities() {
+    __user_cap_header_struct header{_LINUX_CAPABILITY_VERSION_3, 0};
+    std::array<__user_cap_data_struct, 2> none{};
+    checked(syscall(SYS_capset, &header, none.data()), "capset");
+}
+
+void connect_descriptors(int region, int transcript) {
+    const int nothing = checked(open("/dev/null", O_RDONLY | O_CLOEXEC), "/dev/null");
+    checked(dup2(nothing, STDIN_FILENO), "dup2");
+    checked(dup2(transcript, STDOUT_FILENO), "dup2");
+    checked(dup2(transcript, STDERR_FILENO), "dup2");
+    checked(dup2(region, region_descriptor), "dup2");
+    checked(fcntl(region_descriptor, F_SETFD, 0), "fcntl");
+}
+
+void become(const Program& program, pid_t judge) {
+    // Its own session, or the terminal's job control could resume it off the clock.
+    checked(setsid(), "setsid");
+    drop_capabilities();
+    checked(prctl(PR_SET_PDEATHSIG, SIGKILL), "prctl");
+    if (getppid() != judge) {
+        _exit(EXIT_FAILURE);
+    }
+    limit(RLIMIT_CORE, 0);
+    limit(RLIMIT_STACK, stack_bytes);
+    if (program.build == Build::optimised) {
+        limit(RLIMIT_AS, address_space_bytes);
+    } else {
+        // Older sanitizers cannot start where addresses are widely randomised. Containers refuse
+        // this call; there the grader finds out by running a sanitized baseline.
+        personality(ADDR_NO_RANDOMIZE);
+    }
+
+    std::array<const char*, 3> arguments{program.path.c_str(), nullptr, nullptr};
+    const std::uint64_t exec_key = Random::secret().next();
+    if (program.build == Build::emulated) {
+        arguments = {program.emulator.c_str(), program.path.c_str(), nullptr};
+    } else {
+        confine(program.build, lab_cpus().size() > 1, exec_key);
+    }
+    checked(syscall(SYS_execve, arguments[0], arguments.data(), environment.data(), exec_key),
+            "execve");
+}
+
+}  // namespace
+
+pid_t launch(const Program& program, int region, int transcript) {
+    // Closed by a successful exec, so no worker can pose as a failed launch.
+    std::array<int, 2> ends{};
+    checked(pipe2(ends.data(), O_CLOEXEC), "pipe2");
+    const Descriptor complaints(ends[0]);
+    const pid_t judge = getpid();
+    const pid_t child = checked(fork(), "fork");
+    if (child == 0) {
+        try {
+            connect_descriptors(region, transcript);
+            become(program, judge);
+        } catch (const std::exception& error) {
+            [[maybe_unused]] const auto sent = write(ends[1], error.what(), strlen(error.what()));
+        }
+        _exit(EXIT_FAILURE);
+    }
+    close(ends[1]);
+    std::array<char, 256> complaint{};
+    if (checked(read(complaints.get(), complaint.data(), complaint.size() - 1), "read") > 0) {
+        waitpid(child, nullptr, 0);
+        throw std::runtime_error(std::string("cannot start a worker: ") + complaint.data());
+    }
+    return child;
+}
+
+}  // namespace perflab

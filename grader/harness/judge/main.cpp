@@ -1,0 +1,111 @@
+// The judge owns the clock, the inputs and the answer check. Student code never runs in it.
+//
+//   grader --- one command a line, one JSON reply a line ---> judge CPU...
+//   judge  --- a shared region, SIGCONT and waitid ---------> a confined worker
+//
+// A worker is stopped except during its own call. Commands:
+//
+//   check baseline|solution optimised|sanitized PROGRAM    the untimed cases
+//   check baseline|solution emulated PROGRAM EMULATOR      the same, unconfined
+//   race BASELINE SOLUTION                                 one timed round
+//
+// Words are separated by tabs. The judge greets with the CPUs that it was allowed, and leaves at
+// the end of its input. Statistics and wording belong to the grader.
+#include <sys/prctl.h>
+
+#include <csignal>
+#include <functional>
+#include <iostream>
+#include <sstream>
+#include <stdexcept>
+
+#include "judge/cases.hpp"
+#include "judge/failure.hpp"
+#include "judge/race.hpp"
+#include "judge/system.hpp"
+#include "perflab/workload.hpp"
+
+namespace perflab {
+namespace {
+
+std::vector<std::string> words_of(const std::string& line) {
+    std::vector<std::string> words;
+    std::istringstream stream(line);
+    for (std::string word; std::getline(stream, word, '\t');) {
+        words.push_back(word);
+    }
+    return words;
+}
+
+Program program_to_check(const std::vector<std::string>& words) {
+    Program program{.path = words.at(3), .trusted = words.at(1) == "baseline", .emulator = {}};
+    if (words.at(2) == "sanitized") {
+        program.build = Build::sanitized;
+    } else if (words.at(2) == "emulated") {
+        program.build = Build::emulated;
+        program.emulator = words.at(4);
+    }
+    return program;
+}
+
+// The control runs while no worker exists, so a solution has no say in whether its trial counts.
+Json controlled(const std::function<Json()>& trial) {
+    if (const auto reason = make_workload()->unfit()) {
+        return Json::object({{"unfit", *reason}});
+    }
+    Json measured = trial();
+    if (const auto reason = make_workload()->unfit()) {
+        return Json::object({{"unfit", *reason}});
+    }
+    return measured;
+}
+
+Json obey(const std::vector<std::string>& words) {
+    if (words.at(0) == "check") {
+        return Json::object({{"checked", run_cases(program_to_check(words))}});
+    }
+    if (words.at(0) == "race") {
+        const Program baseline{words.at(1), Build::optimised, true, {}};
+        const Program solution{words.at(2), Build::optimised, false, {}};
+        return controlled([&] { return Json::object({{"race", run_race(baseline, solution)}}); });
+    }
+    throw std::invalid_argument("unknown command " + words.at(0));
+}
+
+void reply(const Json& message) { std::cout << message.text() << '\n' << std::flush; }
+
+void serve(std::span<char*> cpus) {
+    // Closes the judge's memory and descriptors to other processes of the same user.
+    checked(prctl(PR_SET_DUMPABLE, 0), "prctl");
+    // Ignoring SIGCHLD is inherited, and would make the kernel discard a worker's exit status.
+    std::signal(SIGCHLD, SIG_DFL);
+    for (const char* cpu : cpus) {
+        lab_cpus().push_back(std::stoi(cpu));
+    }
+    if (lab_cpus().empty()) {
+        throw std::invalid_argument("usage: judge CPU...");
+    }
+    const std::vector<int> allowed = allowed_cpus();
+    // Sharing the worker's core keeps each new input in that core's cache, for both sides alike.
+    pin(0, lab_cpus().front());
+    reply(Json::object({{"allowed_cpus", allowed}}));
+    for (std::string line; std::getline(std::cin, line);) {
+        try {
+            reply(obey(words_of(line)));
+        } catch (const Failure& failure) {
+            reply(Json::object({{"failure", failure.to_json()}}));
+        }
+    }
+}
+
+}  // namespace
+}  // namespace perflab
+
+int main(int argc, char** argv) {
+    try {
+        perflab::serve({argv + 1, argv + argc});
+    } catch (const std::exception& error) {
+        perflab::reply(perflab::Json::object({{"fault", error.what()}}));
+        return EXIT_FAILURE;
+    }
+}

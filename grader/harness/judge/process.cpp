@@ -1,0 +1,131 @@
+#include "judge/process.hpp"
+
+#include <sys/time.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include "judge/failure.hpp"
+#include "judge/launcher.hpp"
+
+namespace perflab {
+namespace {
+
+using namespace std::chrono_literals;
+
+// docs/grading.md states these limits.
+constexpr std::chrono::seconds step_limit = 3s;
+constexpr std::chrono::seconds total_limit = 30s;
+constexpr long memory_limit_mib = 512;
+constexpr long thread_limit = 16;
+
+// Time without a CPU is the machine's fault and is not charged, up to this multiple of a limit.
+constexpr int busy_machine_allowance = 5;
+
+// Interrupts a wait so that limits are checked. A timed call is over before the first tick.
+class Ticker {
+public:
+    Ticker() {
+        struct sigaction action{};
+        action.sa_handler = [](int /*signal*/) {};
+        checked(sigaction(SIGALRM, &action, nullptr), "sigaction");
+        set(50'000);
+    }
+    Ticker(const Ticker&) = delete;
+    Ticker& operator=(const Ticker&) = delete;
+    ~Ticker() { set(0); }
+
+private:
+    static void set(suseconds_t microseconds) {
+        const itimerval timer{{0, microseconds}, {0, microseconds}};
+        setitimer(ITIMER_REAL, &timer, nullptr);
+    }
+};
+
+Nanoseconds chargeable(Nanoseconds elapsed, Nanoseconds waited) {
+    return std::max(elapsed - waited, elapsed / busy_machine_allowance);
+}
+
+}  // namespace
+
+Process::Process(const Program& program, int region, Transcript& transcript)
+    : program_(program),
+      transcript_(transcript),
+      id_(launch(program, region, transcript.descriptor())) {}
+
+Process::~Process() {
+    kill(id_, SIGKILL);
+    waitpid(id_, nullptr, 0);
+}
+
+void Process::await_start() {
+    const Ticker ticker;
+    const auto start = Clock::now();
+    const Nanoseconds elapsed = await_stop(start) - start;
+    charge(elapsed, enforce_limits(elapsed));
+    // The filter denies sched_setaffinity, so a worker gets these CPUs and no others. Counting
+    // from the newest thread leaves out those that a sanitizer or an emulator started earlier.
+    const std::vector<pid_t> threads = threads_of(id_);
+    for (std::size_t helper = 1; helper < std::min(lab_cpus().size(), threads.size()); ++helper) {
+        pin(threads[threads.size() - helper], lab_cpus()[helper]);
+    }
+}
+
+Timing Process::run_until_stopped() {
+    const Ticker ticker;
+    const auto start = Clock::now();
+    checked(kill(id_, SIGCONT), "kill");
+    const Nanoseconds wall = await_stop(start) - start;
+
+    const Usage now = enforce_limits(wall);
+    // Stopping counts as one sleep. After any other, CPU time would flatter the solution.
+    const bool slept = now.sleeps > at_last_stop_.sleeps + 1;
+    const Timing timing{wall, slept ? wall : now.cpu - at_last_stop_.cpu,
+                        now.waited - at_last_stop_.waited};
+    charge(wall, now);
+    return timing;
+}
+
+Clock::time_point Process::await_stop(Clock::time_point start) {
+    // WNOWAIT leaves a dead worker for the destructor, so that its number cannot be reused.
+    siginfo_t event{};
+    while (waitid(P_PID, static_cast<id_t>(id_), &event, WSTOPPED | WEXITED | WNOWAIT) < 0) {
+        checked(errno == EINTR ? 0 : -1, "waitid");
+        enforce_limits(Clock::now() - start);
+    }
+    const auto end = Clock::now();
+    if (event.si_code != CLD_STOPPED) {
+        throw Failure(event.si_code == CLD_EXITED ? "exited" : "signalled", event.si_status);
+    }
+    return end;
+}
+
+Usage Process::enforce_limits(Nanoseconds elapsed) {
+    transcript_.trim();
+    const Usage now = usage_of(id_);
+    if (now.resident_bytes > std::size_t{memory_limit_mib} << 20) {
+        throw Failure("memory", memory_limit_mib);
+    }
+    if (now.threads > thread_limit) {
+        throw Failure("threads", thread_limit);
+    }
+    if (chargeable(elapsed, now.waited - at_last_stop_.waited) > step_limit) {
+        throw Failure("timeout", step_limit.count());
+    }
+    return now;
+}
+
+void Process::charge(Nanoseconds elapsed, const Usage& now) {
+    // One judge grades one submission, over many workers.
+    static Nanoseconds submission_total{};
+    if (!program_.trusted) {
+        submission_total += chargeable(elapsed, now.waited - at_last_stop_.waited);
+        if (submission_total > total_limit) {
+            throw Failure("too-slow", total_limit.count());
+        }
+    }
+    at_last_stop_ = now;
+}
+
+}  // namespace perflab

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include "judge/program.hpp"
+#include "judge/system.hpp"
+#include "judge/transcript.hpp"
+#include "judge/usage.hpp"
+
+namespace perflab {
+
+struct Timing {
+    Nanoseconds wall{};
+    Nanoseconds cpu{};
+    Nanoseconds waited{};
+
+    Timing& operator+=(const Timing& other) {
+        wall += other.wall;
+        cpu += other.cpu;
+        waited += other.waited;
+        return *this;
+    }
+};
+
+// A worker's process. It runs only inside these functions, which throw a Failure if it ends or
+// passes a limit.
+class Process {
+public:
+    Process(const Program& program, int region, Transcript& transcript);
+    Process(const Process&) = delete;
+    Process& operator=(const Process&) = delete;
+    ~Process();
+
+    // Waits for the first stop, then gives each helper thread its CPU.
+    void await_start();
+    // The clock starts before the process resumes, and ends once all of its threads have stopped.
+    Timing run_until_stopped();
+
+private:
+    Clock::time_point await_stop(Clock::time_point start);
+    Usage enforce_limits(Nanoseconds elapsed);
+    void charge(Nanoseconds elapsed, const Usage& now);
+
+    Program program_;
+    Transcript& transcript_;
+    pid_t id_;
+    Usage at_last_stop_;
+};
+
+}  // namespace perflab

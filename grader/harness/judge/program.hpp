@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+namespace perflab {
+
+enum class Build {
+    optimised,  // linked statically, so that it needs no file at all
+    sanitized,
+    emulated,  // runs unconfined, and is never timed
+};
+
+struct Program {
+    std::string path;
+    Build build = Build::optimised;
+    // The baseline: its failure is the grader's fault or the machine's.
+    bool trusted = false;
+    std::string emulator;
+};
+
+}  // namespace perflab

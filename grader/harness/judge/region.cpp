@@ -1,0 +1,79 @@
+#include "judge/region.hpp"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "perflab/random.hpp"
+
+namespace perflab {
+namespace {
+
+constexpr std::size_t line_bytes = 64;
+
+// In pieces, because a large memcpy bypasses the cache above a size that depends on the machine.
+void copy_through_cache(std::span<const std::byte> from, std::byte* to) {
+    constexpr std::size_t piece = 16384;
+    for (std::size_t done = 0; done < from.size(); done += piece) {
+        std::memcpy(to + done, &from[done], std::min(piece, from.size() - done));
+    }
+}
+
+}  // namespace
+
+Region::Region()
+    : file_(checked(memfd_create("region", MFD_CLOEXEC | MFD_ALLOW_SEALING), "memfd_create")) {
+    checked(ftruncate(file_.get(), region_bytes), "ftruncate");
+    checked(fcntl(file_.get(), F_ADD_SEALS, F_SEAL_GROW | F_SEAL_SHRINK), "fcntl");
+    void* memory = mmap(nullptr, region_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file_.get(), 0);
+    checked(memory == MAP_FAILED ? -1 : 0, "mmap");
+    memory_ = static_cast<std::byte*>(memory);
+}
+
+Region::~Region() { munmap(memory_, region_bytes); }
+
+void Region::send_setup(const BufferSet& given, Placement placement) {
+    placement_ = placement;
+    setup_end_ = send(given, Command::prepare, page_bytes + placement.shift_lines * line_bytes);
+}
+
+void Region::send_inputs(const BufferSet& given) { send(given, Command::call, setup_end_); }
+
+std::size_t Region::send(const BufferSet& given, Command command, std::size_t offset) {
+    for (std::size_t index = 0; const RawBuffer* buffer : given.all()) {
+        Extent& extent = extents_.at(index++);
+        if ((buffer->role() == Role::setup) != (command == Command::prepare)) {
+            continue;
+        }
+        offset = (offset / line_bytes + 2) * line_bytes;
+        offset += placement_.skew_elements * buffer->type().alignment;
+        extent = {offset, buffer->bytes().size()};
+        offset += extent.bytes;
+        if (offset > region_bytes) {
+            throw std::length_error("the lab's buffers exceed 256 MiB");
+        }
+        if (buffer->role() == Role::output) {
+            // Never 0 or 255: an answer that is left unwritten must not look right.
+            const auto junk = static_cast<int>(Random::secret().between(0x80, 0xfe));
+            std::memset(memory_ + extent.offset, junk, extent.bytes);
+        } else {
+            copy_through_cache(buffer->bytes(), memory_ + extent.offset);
+        }
+    }
+    channel().extents = extents_;
+    channel().command = command;
+    return offset;
+}
+
+void Region::show_answers(BufferSet& answer) {
+    for (std::size_t index = 0; RawBuffer* buffer : answer.all()) {
+        const Extent given = extents_.at(index);
+        const std::size_t claimed = std::min(channel().extents.at(index++).bytes, given.bytes);
+        const std::size_t bytes = buffer->is_answer() ? claimed : given.bytes;
+        buffer->view({memory_ + given.offset, bytes - bytes % buffer->type().width});
+    }
+}
+
+}  // namespace perflab

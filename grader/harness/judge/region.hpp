@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include "common/channel.hpp"
+#include "judge/system.hpp"
+#include "perflab/buffers.hpp"
+
+namespace perflab {
+
+// Where a case's buffers lie. Both workers of a trial get the same placement.
+struct Placement {
+    // Moves all of them along, by this many cache lines.
+    std::size_t shift_lines = 0;
+    // Starts each one this many elements past a cache line, to catch assumptions about alignment.
+    std::size_t skew_elements = 0;
+};
+
+// The memory that the judge shares with one worker, and with nobody else.
+class Region {
+public:
+    Region();
+    Region(const Region&) = delete;
+    Region& operator=(const Region&) = delete;
+    ~Region();
+
+    int descriptor() const { return file_.get(); }
+    Channel& channel() { return *reinterpret_cast<Channel*>(memory_); }
+
+    void send_setup(const BufferSet& given, Placement placement);
+    void send_inputs(const BufferSet& given);
+    // Points `answer` at what the worker left, within the bounds that the judge gave it.
+    void show_answers(BufferSet& answer);
+
+private:
+    std::size_t send(const BufferSet& given, Command command, std::size_t offset);
+
+    Descriptor file_;
+    std::byte* memory_ = nullptr;
+    Placement placement_;
+    std::size_t setup_end_ = 0;
+    std::array<Extent, max_buffers> extents_{};
+};
+
+}  // namespace perflab

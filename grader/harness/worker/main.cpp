@@ -1,0 +1,116 @@
+// A worker: one solution, the lab's driver, and a loop that stops until the judge resumes it.
+#include <cxxabi.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <exception>
+
+#include "common/channel.hpp"
+#include "common/team.hpp"
+#include "perflab/driver.hpp"
+
+namespace perflab {
+namespace {
+
+std::byte* region = nullptr;
+Team* team = nullptr;
+
+Channel& channel() { return *reinterpret_cast<Channel*>(region); }
+
+std::span<std::byte> shared_bytes(std::size_t buffer) {
+    const Extent extent = channel().extents[buffer];
+    return {region + extent.offset, extent.bytes};
+}
+
+// Catching the exception instead would unwind the stack that shows where it was thrown.
+[[noreturn]] void record_exception_and_abort() {
+    if (const std::exception_ptr thrown = std::current_exception()) {
+        const char* type =
+            abi::__cxa_demangle(abi::__cxa_current_exception_type()->name(), {}, {}, {});
+        auto& text = channel().exception;
+        try {
+            std::rethrow_exception(thrown);
+        } catch (const std::exception& error) {
+            std::snprintf(text.data(), text.size(), "%s: %s", type, error.what());
+        } catch (...) {
+            std::snprintf(text.data(), text.size(), "%s", type);
+        }
+    }
+    std::abort();
+}
+
+// AddressSanitizer does not watch shared memory, so its builds work on exact-size heap copies.
+void receive(BufferSet& buffers, Command command) {
+    for (std::size_t index = 0; RawBuffer* buffer : buffers.all()) {
+        const std::span<std::byte> shared = shared_bytes(index++);
+        if ((buffer->role() == Role::setup) != (command == Command::prepare)) {
+            continue;
+        }
+        if (channel().heap_copies) {
+            buffer->allocate(shared.size());
+            std::ranges::copy(shared, buffer->bytes().begin());
+        } else {
+            buffer->view(shared);
+        }
+    }
+}
+
+void send_answers(BufferSet& buffers) {
+    for (std::size_t index = 0; const RawBuffer* buffer : buffers.all()) {
+        if (buffer->is_answer()) {
+            channel().extents[index].bytes = buffer->bytes().size();
+            if (channel().heap_copies) {
+                std::ranges::copy(buffer->bytes(), shared_bytes(index).begin());
+            }
+        }
+        ++index;
+    }
+}
+
+[[noreturn]] void serve() {
+    // Shifts every later allocation, so that no one layout of the heap decides a verdict.
+    [[maybe_unused]] static void* volatile padding = std::malloc(channel().heap_offset);
+    Team threads(channel().threads);
+    team = &threads;
+    const pid_t self = getpid();
+    std::unique_ptr<AnyDriver> driver;
+    for (;;) {
+        kill(self, SIGSTOP);
+        if (channel().command == Command::prepare) {
+            driver.reset();
+            driver = make_driver();
+            receive(driver->buffers(), Command::prepare);
+            driver->prepare();
+        } else if (driver) {
+            receive(driver->buffers(), Command::call);
+            driver->call();
+            send_answers(driver->buffers());
+        }
+    }
+}
+
+}  // namespace
+
+void on_each_core(const std::function<void(std::size_t)>& body) { team->run(body); }
+
+}  // namespace perflab
+
+int main() {
+    using namespace perflab;
+    void* memory =
+        mmap(nullptr, region_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, region_descriptor, 0);
+    if (memory == MAP_FAILED) {
+        std::fputs("This program is started by the judge. Run ./perflab grade.\n", stderr);
+        return EXIT_FAILURE;
+    }
+    region = static_cast<std::byte*>(memory);
+    std::set_terminate(record_exception_and_abort);
+    if (channel().unbuffered) {
+        std::setvbuf(stdout, nullptr, _IONBF, 0);
+    }
+    serve();
+}

@@ -1,0 +1,44 @@
+#include "perflab/workload.hpp"
+
+#include <array>
+
+#include "buffers.hpp"
+
+namespace {
+
+constexpr std::size_t timed_samples = 4 << 20;
+
+std::uint8_t choose_limit(perflab::Case& test) {
+    if (test.timed) {
+        return test.random.between(120, 135);  // about half of the samples are too high
+    }
+    constexpr std::array<std::uint8_t, 6> extremes{0, 1, 127, 128, 254, 255};
+    return test.random.one_in(3) ? extremes[test.random.below(extremes.size())]
+                                 : test.random.below(256);
+}
+
+struct ClampWorkload : perflab::Workload<Buffers> {
+    perflab::Plan plan() const override {
+        return {.timed_size = timed_samples,
+                .items = timed_samples,
+                .edge_sizes = {63, 64, 65, 127, 128, 129, 255, 256, 257, 1000, 4097, 70001}};
+    }
+
+    void generate(perflab::Case& test) override {
+        given.limit.assign(choose_limit(test));
+        test.random.fill(given.samples.resize(test.size));
+    }
+
+    void check() const override {
+        std::vector<std::uint8_t> expected(given.samples.begin(), given.samples.end());
+        const std::uint8_t limit = given.limit[0];
+        std::ranges::replace_if(expected, [&](auto sample) { return sample > limit; }, limit);
+        perflab::expect_equal(answer.samples, expected);
+    }
+};
+
+}  // namespace
+
+std::unique_ptr<perflab::AnyWorkload> perflab::make_workload() {
+    return std::make_unique<ClampWorkload>();
+}

@@ -1,0 +1,51 @@
+#include "perflab/driver.hpp"
+
+#include <array>
+
+#include "buffers.hpp"
+#include "task.hpp"
+
+namespace {
+
+constexpr std::size_t requests_between_collections = 4096;
+
+using Totals = std::array<Traffic, worker_count>;
+
+Traffic combined(const Traffic& a, const Traffic& b) {
+    return {a.bytes + b.bytes, std::max(a.largest, b.largest)};
+}
+
+void collect_into(Totals& totals) {
+    for (std::size_t worker = 0; worker < worker_count; ++worker) {
+        totals[worker] = combined(totals[worker], collect(worker));
+    }
+}
+
+// Both threads collect as they go, as a monitor would.
+Totals serve(std::span<const Request> requests) {
+    Totals totals{};
+    for (std::size_t served = 0; const Request request : requests) {
+        count_request(request.worker, request.bytes);
+        if (++served % requests_between_collections == 0) {
+            collect_into(totals);
+        }
+    }
+    return totals;
+}
+
+struct ServerDriver : perflab::Driver<Buffers> {
+    void call() override {
+        std::array<Totals, worker_count> by_thread{};
+        perflab::on_each_core([&](std::size_t thread) {
+            by_thread[thread] = serve(thread == 0 ? io.first : io.second);
+        });
+        collect_into(by_thread[0]);
+        std::ranges::transform(by_thread[0], by_thread[1], io.collected.begin(), combined);
+    }
+};
+
+}  // namespace
+
+std::unique_ptr<perflab::AnyDriver> perflab::make_driver() {
+    return std::make_unique<ServerDriver>();
+}

@@ -1,0 +1,30 @@
+#include "perflab/driver.hpp"
+
+#include "buffers.hpp"
+#include "task.hpp"
+
+namespace {
+
+struct LogDriver : perflab::Driver<Buffers> {
+    std::unique_ptr<Log> log;
+
+    void prepare() override {
+        std::vector<std::string_view> records;
+        for (std::string_view rest(io.records.data(), io.records.size()); !rest.empty();) {
+            records.push_back(rest.substr(0, rest.find('\n')));
+            rest.remove_prefix(records.back().size() + 1);
+        }
+        log = merge_logs(records);
+    }
+
+    void call() override {
+        for (const StoredEdit& edit : io.edits) {
+            log->apply(edit.view());
+        }
+        io.written.keep_first(log->write(io.written));
+    }
+};
+
+}  // namespace
+
+std::unique_ptr<perflab::AnyDriver> perflab::make_driver() { return std::make_unique<LogDriver>(); }

@@ -1,0 +1,1 @@
+"""perflab: a C++ performance course with an autograder."""

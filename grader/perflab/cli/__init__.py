@@ -1,0 +1,1 @@
+"""The commands. Only this layer and `render` talk to the user."""

@@ -1,0 +1,86 @@
+"""What the commands share: options, the course, the consoles and the status line."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from pydantic_core import to_jsonable_python
+from rich.console import Console
+
+from perflab.course.course import Course, find_root, load_course
+from perflab.errors import UsageError
+from perflab.render.text import plain
+
+if TYPE_CHECKING:
+    from perflab.grading.grader import Grader
+
+out = Console(highlight=False, markup=False, emoji=False)
+err = Console(highlight=False, markup=False, emoji=False, stderr=True)
+
+Labs = Annotated[
+    list[str] | None, typer.Argument(metavar="[LAB]...", help="Lab names.", show_default=False)
+]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON document on stdout.")]
+
+
+def course_root() -> Path | None:
+    """The launcher names its own course. An installed perflab takes the nearest one."""
+    named = os.environ.get("PERFLAB_COURSE")
+    return Path(named).resolve() if named else find_root(Path.cwd())
+
+
+def open_course() -> Course:
+    root = course_root()
+    if root is None:
+        raise UsageError(
+            "There is no course.toml in this folder or above it. `perflab init DIR` writes one."
+        )
+    return load_course(root)
+
+
+def print_json(document: object) -> None:
+    print(json.dumps(to_jsonable_python(document), indent=2))
+
+
+def warn(message: str) -> None:
+    err.print(plain(message, "yellow"), soft_wrap=True)
+
+
+class StatusLine:
+    """A spinner on a terminal. In a log, only the steps that take long get a line."""
+
+    _SLOW_STEPS = ("building", "waiting")
+
+    def __init__(self) -> None:
+        self._subject = ""
+        self._spinner = err.status("", refresh_per_second=4)
+        self._logged = ""
+
+    def __call__(self, doing: str) -> None:
+        line = f"{self._subject}: {doing}" if self._subject else doing
+        self._spinner.update(plain(line))
+        step = line.partition(" [")[0]
+        if not err.is_terminal and doing.startswith(self._SLOW_STEPS) and step != self._logged:
+            self._logged = step
+            err.print(plain(step), soft_wrap=True)
+
+    @contextmanager
+    def about(self, subject: str) -> Iterator[None]:
+        self._subject = subject
+        if not err.is_terminal or err.is_dumb_terminal:
+            yield
+            return
+        with self._spinner:
+            yield
+
+
+def open_grader(course: Course, status: StatusLine) -> "Grader":
+    from perflab.grading.grader import Grader
+    from perflab.machine.host import Host
+    from perflab.toolchain.native import NativeToolchain
+
+    return Grader(NativeToolchain(course.root, Host(), status))

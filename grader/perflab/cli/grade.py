@@ -1,0 +1,64 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from perflab.cli import common
+from perflab.course.course import Course
+from perflab.course.lab import Lab
+from perflab.course.source import Source
+from perflab.errors import UsageError
+from perflab.results.model import Report, worst_status
+from perflab.results.store import Attempt, AttemptStore
+
+
+def grade(
+    labs: common.Labs = None,
+    solution: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Grade this file in the slot's place.")
+    ] = None,
+    json: common.Json = False,
+) -> None:
+    """Check and time solutions: the named labs, or every lab whose slot you edited."""
+    from perflab.render.result import render_result
+
+    course = common.open_course()
+    candidates = _candidates(course, labs, solution)
+    status = common.StatusLine()
+    grader = common.open_grader(course, status)
+    with status.about(""):
+        environment = grader.environment()
+    results = []
+    for lab, source in candidates:
+        with status.about(lab.name):
+            result = grader.grade(lab, source)
+        results.append(result)
+        try:
+            AttemptStore.of_course(course.root).add(Attempt(environment=environment, result=result))
+        except OSError as error:
+            common.warn(f"This attempt could not be saved: {error}")
+        if not json:
+            common.out.print(render_result(result, common.out.width))
+    if json:
+        common.print_json(Report(environment=environment, results=results))
+    named = bool(labs or solution)
+    raise typer.Exit(worst_status(result.outcome.exit_status(named=named) for result in results))
+
+
+def _candidates(
+    course: Course, names: list[str] | None, solution: Path | None
+) -> list[tuple[Lab, Source]]:
+    labs = course.select(names)
+    if solution is None:
+        slots = [(lab, lab.slot()) for lab in labs]
+        edited = [(lab, slot) for lab, slot in slots if not lab.is_starter(slot)]
+        return slots if names else edited or slots[:1]
+    if not solution.is_file():
+        raise UsageError(f"--solution: {solution} is not a file.")
+    path = solution.resolve()
+    if not names:
+        labs = [lab for lab in labs if path.is_relative_to(lab.folder)]
+    if len(labs) != 1:
+        raise UsageError("--solution needs exactly one lab: perflab grade LAB --solution FILE")
+    shown = path.relative_to(course.root) if path.is_relative_to(course.root) else path
+    return [(labs[0], Source.read(path, bytes(shown).decode(errors="replace")))]

@@ -1,0 +1,44 @@
+"""The entry point: the table of commands, and the exit status for whatever they raise."""
+
+import signal
+import sys
+import traceback
+
+import typer
+
+from perflab.cli import common, grade, init, listing, verify
+from perflab.errors import GraderError, UnfitMachineError, UsageError
+from perflab.render.text import plain
+
+app = typer.Typer(
+    help="A hands-on C++ performance course. Start with: ./perflab grade",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(grade.grade)
+app.command("list")(listing.list_labs)
+app.command(rich_help_panel="For instructors")(init.init)
+app.command(rich_help_panel="For instructors")(verify.verify)
+
+_STATUSES: dict[type[Exception], int] = {UsageError: 2, UnfitMachineError: 3, GraderError: 4}
+
+
+def main() -> None:
+    # These unwind like Ctrl-C, so that children and containers are removed. nohup is respected.
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) is signal.SIG_DFL:
+            signal.signal(number, signal.default_int_handler)
+    try:
+        app(prog_name="perflab")
+    except SystemExit as leaving:
+        if leaving.code == 128 + signal.SIGINT:
+            common.warn("Interrupted.")
+        raise
+    except (UsageError, UnfitMachineError, GraderError, OSError) as error:
+        common.err.print(plain(f"perflab: {error}", "red"), soft_wrap=True)
+        sys.exit(_STATUSES.get(type(error), 4))
+    except Exception:
+        traceback.print_exc()
+        sys.exit(4)

@@ -1,0 +1,1 @@
+"""What the course files say: labs, slots, targets and editions."""

@@ -1,0 +1,70 @@
+"""Finding and loading a course."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from perflab.course.lab import REQUIRED_FILES, SLOT, Lab
+from perflab.course.manifests import CourseManifest, LabEntry, LabManifest
+from perflab.errors import UsageError
+from perflab.files import read_toml, suggestion
+
+
+@dataclass(frozen=True)
+class Course:
+    root: Path
+    manifest: CourseManifest
+    labs: tuple[Lab, ...]  # in course order, without those that are off
+
+    def lab(self, typed: str) -> Lab:
+        """Takes a lab's name, or the path of its folder or slot, as a shell completes it."""
+        path = Path(typed.strip().lower())
+        name = path.parent.name if path.name == SLOT else path.name
+        for lab in self.labs:
+            if lab.name == name:
+                return lab
+        if any(entry.name == name for unit in self.manifest.units for entry in unit.labs):
+            raise UsageError(f"{name} is switched off in course.toml.")
+        hint = suggestion(name, (lab.name for lab in self.labs))
+        raise UsageError(f"There is no lab called {typed!r}.{hint} `perflab list` shows them all.")
+
+    def select(self, names: Sequence[str] | None) -> list[Lab]:
+        """The named labs, each once; or all of them."""
+        if not names:
+            return list(self.labs)
+        return list({lab.name: lab for lab in map(self.lab, names)}.values())
+
+
+def find_root(start: Path) -> Path | None:
+    return next((p for p in (start, *start.parents) if (p / "course.toml").exists()), None)
+
+
+def load_course(root: Path) -> Course:
+    manifest = read_toml(root / "course.toml", CourseManifest)
+    labs = tuple(
+        _load_lab(root, manifest, unit.title, entry)
+        for unit in manifest.units
+        for entry in unit.labs
+        if entry.status != "off"
+    )
+    return Course(root, manifest, labs)
+
+
+def _load_lab(root: Path, course: CourseManifest, unit: str, entry: LabEntry) -> Lab:
+    folder = root / "labs" / entry.name
+    if not folder.is_dir():
+        hint = suggestion(entry.name, (path.name for path in root.glob("labs/*")))
+        raise UsageError(
+            f"{root / 'course.toml'}: units.labs: there is no folder labs/{entry.name}.{hint}"
+        )
+    for file in REQUIRED_FILES:
+        if not (folder / file).is_file():
+            raise UsageError(f"{folder / file} is missing. Restore it from git.")
+    return Lab(
+        root=root,
+        unit=unit,
+        entry=entry,
+        manifest=read_toml(folder / "lab.toml", LabManifest),
+        points=course.points if entry.points is None else entry.points,
+        expert_bonus=course.expert_bonus if entry.expert_bonus is None else entry.expert_bonus,
+    )

@@ -1,0 +1,57 @@
+"""Which files make the student edition. The wheel's build runs this too, so it imports nothing."""
+
+import os
+from fnmatch import fnmatch
+from pathlib import Path
+
+# An allow-list, so that a roster or gradebook left in the checkout is never published.
+_INCLUDED = (
+    ".clang-format",
+    ".devcontainer/*.json",
+    ".gitattributes",
+    ".github/workflows/practice.yml",
+    ".gitignore",
+    "CHANGELOG.md",
+    "CMakeLists.txt",
+    "CMakePresets.json",
+    "LICENSE",
+    "README.md",
+    "course.toml",
+    "docker/Dockerfile",
+    "docs/*.md",
+    "grader/harness/*.[ch]pp",
+    "grader/harness/*.cmake",
+    "grader/perflab/*.py",
+    "labs/*/README.md",
+    "labs/*/*.hpp",
+    "labs/*/baseline.cpp",
+    "labs/*/driver.cpp",
+    "labs/*/lab.toml",
+    "labs/*/traces/*",
+    "labs/*/workload.cpp",
+    "perflab",
+    "requirements.txt",
+    "runners/*.json",
+    "tools/bootstrap-base.sh",
+    "tools/setup.sh",
+    "tools/tune-host.sh",
+)
+_NEVER_ENTERED = {"staff", "__pycache__"}
+
+
+def edition_files(root: Path) -> dict[str, Path]:
+    """Maps each path in the edition to the file that supplies it. Slots come from baselines."""
+    candidates: list[Path] = []
+    for top in {pattern.split("/")[0] for pattern in _INCLUDED}:
+        candidates.append(root / top)
+        for folder, folders, names in os.walk(root / top):
+            folders[:] = [name for name in folders if name.lower() not in _NEVER_ENTERED]
+            candidates += [Path(folder, name) for name in names]
+    files = {}
+    for path in sorted(candidates):
+        name = path.relative_to(root).as_posix()
+        if path.is_file() and any(fnmatch(name, pattern) for pattern in _INCLUDED):
+            files[name] = path
+            if fnmatch(name, "labs/*/baseline.cpp"):
+                files[name.replace("/baseline.cpp", "/solution.cpp")] = path
+    return files

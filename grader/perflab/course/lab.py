@@ -1,0 +1,78 @@
+"""One lab: its files, and its place in the course."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from perflab.course.manifests import LabEntry, LabManifest
+from perflab.course.source import Source, text_digest
+from perflab.errors import UsageError
+from perflab.stats.stopping import Tier
+
+SLOT = "solution.cpp"
+REQUIRED_FILES = ("task.hpp", "baseline.cpp", "driver.cpp", "workload.cpp")
+_MEASURING_SUFFIXES = (".cpp", ".hpp", ".cmake")
+
+
+@dataclass(frozen=True)
+class Lab:
+    root: Path
+    unit: str
+    entry: LabEntry
+    manifest: LabManifest
+    points: float
+    expert_bonus: float
+
+    @property
+    def name(self) -> str:
+        return self.entry.name
+
+    @property
+    def folder(self) -> Path:
+        return self.root / "labs" / self.name
+
+    def points_for(self, tier: Tier | None) -> float:
+        return {None: 0, "pass": self.points, "expert": self.points + self.expert_bonus}[tier]
+
+    def source(self, file: str) -> Source:
+        return Source.read(self.folder / file, f"labs/{self.name}/{file}")
+
+    def slot(self) -> Source:
+        return self.source(SLOT)
+
+    def starter(self) -> Source:
+        return self.source("baseline.cpp")
+
+    def is_starter(self, source: Source) -> bool:
+        released = {text_digest(self.starter().data or b""), *self.manifest.former_starters}
+        return source.data is not None and text_digest(source.data) in released
+
+    def staff(self, pattern: str) -> list[Source]:
+        """The staff's solutions whose names match, such as `weak_*`."""
+        if not (self.folder / "staff" / "reference.cpp").is_file():
+            raise UsageError(
+                f"labs/{self.name}/staff/reference.cpp is missing. This command needs the staff's "
+                "solutions, which a student edition leaves out."
+            )
+        paths = sorted(self.folder.glob(f"staff/{pattern}.cpp"))
+        return [self.source(f"staff/{path.name}") for path in paths]
+
+    @cached_property
+    def harness_fingerprint(self) -> str:
+        return _digest((self.root / "grader" / "harness").rglob("*"), "")
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes with whatever affects a measurement, and not with prose, targets or the slot."""
+        own = {*(self.folder / file for file in REQUIRED_FILES), *self.folder.glob("*.hpp")}
+        return _digest(own, f"{self.harness_fingerprint} cores={self.manifest.needs.cores}")
+
+
+def _digest(paths: Iterable[Path], context: str) -> str:
+    digest = hashlib.sha256(context.encode())
+    for path in sorted(paths):
+        if path.suffix in _MEASURING_SUFFIXES and not path.name.startswith("."):
+            digest.update(f"{path.name}={text_digest(path.read_bytes())}".encode())
+    return digest.hexdigest()

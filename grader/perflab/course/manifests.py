@@ -1,0 +1,104 @@
+"""The formats of course.toml and lab.toml."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    model_validator,
+)
+
+
+def _lowered(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+AnyCase = BeforeValidator(_lowered)
+LabName = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9-]{0,63}$"), AnyCase]
+Architecture = Annotated[Literal["x86_64", "aarch64"], AnyCase]
+Points = Annotated[float, Field(ge=0, strict=True)]
+Level = Annotated[float, Field(gt=0, strict=True)]
+
+
+class Settings(BaseModel):
+    """A table that people edit: a mistyped key is an error, and letter case is free."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _lower_keys(cls, table: Any) -> Any:
+        if not isinstance(table, dict):
+            return table
+        lowered = {key.lower(): value for key, value in table.items()}
+        if len(lowered) < len(table):
+            raise ValueError("two keys differ only in letter case; keep one")
+        return lowered
+
+
+class LabTargets(Settings):
+    pass_: Level = Field(alias="pass")
+    expert: Level | None = None
+    staff_best: Level | None = None
+
+    @model_validator(mode="after")
+    def _ordered(self) -> Self:
+        if self.expert is not None and self.expert <= self.pass_:
+            raise ValueError("expert must be higher than pass")
+        return self
+
+
+class Needs(Settings):
+    cores: int = Field(default=1, ge=1, le=8, strict=True)
+    architecture: Architecture | None = None
+
+
+class LabManifest(Settings):
+    version: Literal[1] = Field(alias="schema")
+    title: str
+    difficulty: Annotated[Literal["easy", "medium", "hard"], AnyCase]
+    minutes: int = Field(gt=0, strict=True)
+    item: str
+    hints: tuple[str, str, str]
+    former_starters: tuple[Annotated[str, Field(pattern="^[0-9a-f]{64}$")], ...] = ()
+    needs: Needs = Field(default_factory=Needs)
+    targets: dict[Architecture, LabTargets] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _targets_mean_something(self) -> Self:
+        if any(targets.pass_ <= 1 for targets in self.targets.values()):
+            raise ValueError("targets: pass is a speed-up, and must be above 1")
+        return self
+
+
+class LabEntry(Settings):
+    name: LabName
+    status: Annotated[Literal["required", "optional", "off"], AnyCase] = "required"
+    points: Points | None = None
+    expert_bonus: Points | None = None
+
+
+class Unit(Settings):
+    title: str
+    labs: tuple[LabEntry, ...]
+
+
+class CourseManifest(Settings):
+    version: Literal[1] = Field(alias="schema")
+    title: str
+    points: Points = 10
+    expert_bonus: Points = 2
+    units: tuple[Unit, ...]
+
+    @model_validator(mode="after")
+    def _each_lab_once(self) -> Self:
+        entries = [entry for unit in self.units for entry in unit.labs]
+        names = [entry.name for entry in entries]
+        if repeated := sorted({name for name in names if names.count(name) > 1}):
+            raise ValueError(f"units.labs: listed twice: {', '.join(repeated)}")
+        if all(entry.status == "off" for entry in entries):
+            raise ValueError("units.labs: the course has no lab that is switched on")
+        return self

@@ -1,0 +1,13 @@
+"""Troubles that are not the student's. A student's own failure is data: see results.model."""
+
+
+class UsageError(Exception):
+    """A mistake in a command or a course file. The message says where, and what to do."""
+
+
+class UnfitMachineError(Exception):
+    """This machine cannot judge a lab. The message says why, and how to mend it."""
+
+
+class GraderError(Exception):
+    """A fault of the grader itself."""

@@ -1,0 +1,95 @@
+"""Turns a worker's failure into a finding that a student can act on."""
+
+import re
+import signal
+
+from perflab.course.source import Source
+from perflab.grading.compiling import program
+from perflab.grading.judge import Failure, WorkerFailedError
+from perflab.grading.sanitizers import SanitizerReport, split_report
+from perflab.results.model import Finding, Location, Outcome
+from perflab.toolchain.base import Sandbox
+from perflab.toolchain.process import within
+
+MAX_PRINTED_LINES = 20
+_MAX_PRINTED_WIDTH = 200
+
+
+def capped(printed: str) -> str:
+    lines = printed.splitlines()
+    kept = [line[:_MAX_PRINTED_WIDTH] for line in lines[:MAX_PRINTED_LINES]]
+    return "\n".join(kept if kept == lines else [*kept, "[the rest is not shown]"])
+
+
+def explain_failure(error: WorkerFailedError, source: Source, sandbox: Sandbox) -> Finding:
+    failure = error.failure
+    printed, report = failure.printed, None
+    if error.build != "optimised" and failure.kind in ("exited", "signalled"):
+        printed, report = split_report(printed)
+    outcome, what, next_step = _cause(failure, report, timed=error.timed)
+    line = report and (report.line or _student_line(sandbox, program(error.build), report))
+    where = {
+        "start": "before the first call",
+        "prepare": f"while preparing a case of size {failure.size:,}",
+        "call": f"on a {'timed ' if error.timed else ''}case of size {failure.size:,}",
+    }[failure.stage]
+    return Finding(
+        outcome=outcome,
+        message=f"{what[:400]} ({where}).",
+        next_step=next_step,
+        location=Location(file=source.name, line=line, code=source.line(line)) if line else None,
+        mismatch=failure.mismatch,
+        log=report.summary[:400] if report and not failure.exception else "",
+        printed=capped(printed),
+    )
+
+
+def _cause(
+    failure: Failure, report: SanitizerReport | None, *, timed: bool
+) -> tuple[Outcome, str, str]:
+    number = failure.number
+    match failure.kind:
+        case "wrong":
+            reason = failure.mismatch.reason if failure.mismatch else ""
+            step = (
+                "Every small case was right. Look for what differs on large inputs or later calls."
+                if timed
+                else "No smaller case fails. Work through this one by hand."
+            )
+            return Outcome.WRONG, reason or "It gives a wrong answer", step
+        case "timeout":
+            step = "Look for a loop that never ends."
+            return Outcome.TIMEOUT, f"It ran for over the limit of {number} s", step
+        case "too-slow":
+            step = "It is far slower than the starter. Printing in a hot loop can do that."
+            return Outcome.TIMEOUT, f"Its calls add up to over the limit of {number} s", step
+        case "memory":
+            step = "Look for a leak, or a container that only grows."
+            return Outcome.CRASH, f"It uses over the limit of {number} MiB of memory", step
+        case "threads":
+            return Outcome.CRASH, f"It starts over the limit of {number} threads", ""
+    if failure.exception:
+        step = ""
+        if failure.exception.startswith("std::system_error"):
+            step = "A solution may not start threads or processes, or open files."
+        elif failure.exception.startswith("std::bad_alloc"):
+            step = "It asked for more memory than the limit allows."
+        return Outcome.CRASH, f"It throws {failure.exception}", step
+    if report:
+        return Outcome.WRONG if report.is_race else Outcome.CRASH, report.meaning, ""
+    if failure.kind == "exited":
+        step = "Return instead: the answer is read after the call returns."
+        return Outcome.CRASH, f"It ends the program, with exit status {number}", step
+    step = ""
+    if number in (signal.SIGSEGV, signal.SIGBUS):
+        step = "Look for a wild pointer, or an aligned load from an address that is not aligned."
+    return Outcome.CRASH, f"It crashes: {signal.strsignal(number) or number}", step
+
+
+def _student_line(sandbox: Sandbox, binary: str, report: SanitizerReport) -> int | None:
+    """The innermost frame in the student's file. The worker is too confined to look it up."""
+    if not report.addresses:
+        return None
+    lines = sandbox.run(within(10, ["addr2line", "--inlines", "-e", binary, *report.addresses]))
+    found = re.search(r"submission/solution\.cpp:(\d+)", lines.output)
+    return int(found[1]) if found else None

@@ -1,0 +1,96 @@
+"""Grades one candidate. Whatever happens, the answer is a Result."""
+
+import time
+import traceback
+from dataclasses import dataclass
+
+from perflab.course.lab import Lab
+from perflab.course.source import Source
+from perflab.errors import GraderError, UnfitMachineError, UsageError
+from perflab.grading.examination import RejectedError, examine
+from perflab.grading.goals import Goals, default_goals
+from perflab.grading.verdict import verdict
+from perflab.results.model import Environment, Finding, Outcome, Result
+from perflab.stats.stopping import decide
+from perflab.toolchain.base import Toolchain
+
+
+def finding_for(error: Exception) -> Finding:
+    """Says whose fault an exception is."""
+    if isinstance(error, RejectedError):
+        return error.finding
+    if isinstance(error, UnfitMachineError):
+        step = "This is not your solution's fault, and no grade was given."
+        return Finding(outcome=Outcome.UNSUPPORTED, message=str(error), next_step=step)
+    message, _, log = str(error).partition("\n")
+    if not isinstance(error, GraderError):
+        message = f"The grader failed: {type(error).__name__}: {message}"
+        log = "" if isinstance(error, OSError) else "".join(traceback.format_exception(error))
+    step = "This is not your solution's fault. Try again, and report it if it persists."
+    return Finding(outcome=Outcome.ERROR, message=message, next_step=step, log=log[-4000:])
+
+
+@dataclass(frozen=True)
+class Grader:
+    toolchain: Toolchain
+
+    def environment(self) -> Environment:
+        try:
+            return self.toolchain.environment()
+        except UnfitMachineError:
+            # Grading meets the same trouble, and reports it for each lab.
+            return self.toolchain.describe(compiler="none")
+
+    def goals(self, lab: Lab) -> Goals:
+        return default_goals(lab, self.toolchain.host.architecture)
+
+    def grade(self, lab: Lab, source: Source) -> Result:
+        start = time.monotonic()
+        goals = self.goals(lab)
+        finding = self.measure(lab, source, goals)
+        if lab.is_starter(source) and finding.outcome not in (Outcome.UNSUPPORTED, Outcome.ERROR):
+            finding = _as_not_started(finding, lab)
+        return Result(
+            **dict(finding),
+            lab=lab.name,
+            points=lab.points_for(finding.tier),
+            targets=goals.targets,
+            source=source.name,
+            source_sha256=source.sha256,
+            lab_fingerprint=lab.fingerprint,
+            seconds=round(time.monotonic() - start, 2),
+        )
+
+    def measure(self, lab: Lab, source: Source, goals: Goals) -> Finding:
+        """What the candidate earns, with no special case for the starter."""
+        try:
+            with examine(self.toolchain, lab, source) as examined:
+                decision = decide(examined.trials, goals.targets.by_tier())
+        except UsageError:
+            raise
+        except Exception as error:
+            return finding_for(error)
+        timing = examined.trials.timing(lab.manifest.item)
+        evidence = {"timing": timing, "printed": examined.printed}
+        return verdict(decision, lab, goals).model_copy(update=evidence)
+
+    def check(self, lab: Lab, source: Source) -> Finding | None:
+        """Only the untimed checks: None if the candidate passes them."""
+        try:
+            with examine(self.toolchain, lab, source):
+                return None
+        except UsageError:
+            raise
+        except Exception as error:
+            return finding_for(error)
+
+
+def _as_not_started(finding: Finding, lab: Lab) -> Finding:
+    return Finding(
+        outcome=Outcome.NOT_STARTED,
+        message="This is still the starter.",
+        next_step=f"Read labs/{lab.name}/README.md, edit {lab.slot().name}, and grade again.",
+        metric=finding.metric,
+        timing=finding.timing,
+        rounds=finding.rounds,
+    )

@@ -1,0 +1,117 @@
+"""The conversation with a judge process. grader/harness/judge/main.cpp describes the other end."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, ValidationError
+
+from perflab.errors import GraderError, UnfitMachineError
+from perflab.grading.compiling import program
+from perflab.results.model import Mismatch, Record
+from perflab.toolchain.base import KIT, Build, Sandbox
+from perflab.toolchain.process import Child, within
+
+# The judge enforces every limit on a worker. This one only guards against the judge hanging.
+JUDGE_SECONDS = 240
+
+# The judge sends each byte of a worker's output as one code point.
+Output = Annotated[str, AfterValidator(lambda s: s.encode("latin-1").decode(errors="replace"))]
+
+
+class Failure(Record):
+    kind: Literal["wrong", "exited", "signalled", "timeout", "too-slow", "memory", "threads"]
+    number: int
+    trusted: bool
+    stage: Literal["start", "prepare", "call"]
+    size: int
+    exception: Output
+    printed: Output
+    mismatch: Mismatch | None
+
+
+class Checked(Record):
+    cases: int
+    printed: Output
+
+
+class Times(Record):
+    wall_ns: int
+    cpu_ns: int
+    waited_ns: int
+
+
+class Race(Record):
+    items: int
+    baseline: Times
+    solution: Times
+
+
+class Reply(Record):
+    """Exactly one field is set."""
+
+    allowed_cpus: list[int] | None = None
+    checked: Checked | None = None
+    race: Race | None = None
+    unfit: str | None = None
+    failure: Failure | None = None
+    fault: str | None = None
+
+
+class WorkerFailedError(Exception):
+    def __init__(self, failure: Failure, build: Build, *, timed: bool) -> None:
+        super().__init__(failure.kind)
+        self.failure = failure
+        self.build: Build = build
+        self.timed = timed
+
+
+class Judge:
+    def __init__(self, child: Child) -> None:
+        self._child = child
+
+    def reply(self) -> Reply:
+        line = self._child.read_line()
+        try:
+            reply = Reply.model_validate_json(line)
+        except ValidationError as error:
+            ended = self._child.finish()
+            said = line.decode(errors="replace") + ended.output
+            raise GraderError(f"The judge ended with status {ended.status}.\n{said}") from error
+        if reply.fault is not None:
+            raise GraderError(f"The judge failed: {reply.fault}")
+        return reply
+
+    def _ask(self, words: Sequence[str], build: Build, *, timed: bool) -> Reply:
+        self._child.send_line("\t".join(words))
+        reply = self.reply()
+        if reply.failure:
+            raise WorkerFailedError(reply.failure, build, timed=timed)
+        return reply
+
+    def check(self, side: Literal["baseline", "solution"], build: Build) -> str:
+        """Runs the untimed cases, and returns what the worker printed."""
+        path = f"{KIT}/baseline-{build}" if side == "baseline" else program(build)
+        kind = "optimised" if build == "optimised" else "sanitized"
+        checked = self._ask(["check", side, kind, path], build, timed=False).checked
+        if checked is None:
+            raise GraderError("The judge did not answer a check.")
+        return checked.printed
+
+    def trial(self) -> Reply:
+        words = ["race", f"{KIT}/baseline-optimised", program("optimised")]
+        return self._ask(words, "optimised", timed=True)
+
+
+@contextmanager
+def open_judge(sandbox: Sandbox, cpus: Sequence[int]) -> Iterator[Judge]:
+    restricted = sandbox.restrict_to(cpus)
+    with sandbox.start(within(JUDGE_SECONDS, [f"{KIT}/judge", *map(str, cpus)])) as child:
+        judge = Judge(child)
+        allowed = judge.reply().allowed_cpus
+        if restricted and allowed != sorted(cpus):
+            raise UnfitMachineError(
+                f"The container was given CPUs {sorted(cpus)} but may run on {allowed}. Docker "
+                "needs the cpuset controller, which rootless Docker usually lacks."
+            )
+        yield judge

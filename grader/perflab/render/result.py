@@ -1,0 +1,83 @@
+"""One verdict, for the terminal."""
+
+import math
+from collections.abc import Iterator
+
+from rich.console import Group, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from perflab.render.mismatch import render_mismatch
+from perflab.render.text import plain, style_of
+from perflab.results import figures
+from perflab.results.model import Metric, Result
+
+_BAR_WIDTH = 32
+
+
+def render_result(result: Result, width: int) -> RenderableType:
+    badge = "expert" if result.tier == "expert" else result.outcome
+    heading = Text.assemble(
+        (f" {badge.upper()} ", f"bold reverse {style_of(badge)}"), " ", (result.lab, "bold")
+    )
+    if result.tier:
+        heading.append(f"  {result.points:g} points")
+    blocks = (Padding(block, (0, 0, 1, 1), expand=False) for block in _blocks(result, width - 1))
+    return Group(heading, *blocks)
+
+
+def _blocks(result: Result, width: int) -> Iterator[RenderableType]:
+    yield plain(result.message)
+    if result.metric:
+        yield _measurements(result, result.metric)
+    if result.mismatch:
+        yield render_mismatch(result.mismatch, width)
+    if place := result.location:
+        yield Group(
+            plain(f"{place.file}:{place.line}", "bold"), plain(f"{place.line:>5} | {place.code}")
+        )
+    if result.log:
+        yield plain(result.log, "dim")
+    if result.printed:
+        lines = (f"│ {line}" for line in result.printed.splitlines())
+        yield Group(Text("Your solution printed:", "bold"), plain("\n".join(lines)))
+    for note in result.notes:
+        yield Text.assemble(("Note: ", "bold"), plain(note))
+    if result.next_step:
+        yield Text.assemble(("Next: ", "bold"), plain(result.next_step))
+
+
+def _measurements(result: Result, metric: Metric) -> Table:
+    targets = result.targets.by_tier()
+    top = max(metric.median, *targets.values())
+
+    def bar(value: float, style: str) -> Text:
+        # Speed-ups multiply, so their bars are logarithmic.
+        share = value if metric.kind == "accuracy" else math.log(max(value, 1)) / math.log(top)
+        return Text("━" * max(1, round(share * _BAR_WIDTH)), style=style)
+
+    low, high = (figures.level(end, metric.kind) for end in (metric.low, metric.high))
+    scale = Table.grid(padding=(0, 2))
+    scale.add_column(justify="right")
+    scale.add_row(
+        Text(figures.level(metric.median, metric.kind), "bold"),
+        bar(metric.median, style_of(result.outcome)),
+        Text(f"{low} to {high}", "dim"),
+    )
+    for value in targets.values():
+        scale.add_row(figures.target(value, metric.kind), bar(value, "dim"))
+
+    labels = ["yours", *targets]
+    facts: list[RenderableType] = [scale]
+    if timing := result.timing:
+        labels.append("time")
+        yours, baseline = map(figures.duration, (timing.solution_ns, timing.baseline_ns))
+        facts.append(plain(f"{yours} per {timing.item}; the baseline takes {baseline}"))
+    if rounds := result.rounds:
+        labels.append("rounds")
+        dropped = f", and {rounds.dropped} dropped as disturbed" if rounds.dropped else ""
+        facts.append(plain(f"{rounds.counted}{dropped}"))
+    table = Table.grid(padding=(0, 2))
+    table.add_row(Text("\n".join(labels), "dim"), Group(*facts))
+    return table

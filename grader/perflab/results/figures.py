@@ -1,0 +1,24 @@
+"""Numbers as reports write them."""
+
+import math
+
+
+def significant(value: float, digits: int = 3) -> str:
+    decimals = max(0, digits - 1 - math.floor(math.log10(value))) if value > 0 else 0
+    return f"{value:,.{decimals}f}"
+
+
+def level(value: float, kind: str) -> str:
+    """A measured speed-up or accuracy."""
+    return f"{value:.0%}" if kind == "accuracy" else f"{significant(value)}x"
+
+
+def target(value: float, kind: str) -> str:
+    return f"{value:.0%}" if kind == "accuracy" else f"{value:g}x"
+
+
+def duration(nanoseconds: float) -> str:
+    for unit, size in (("ms", 1e6), ("µs", 1e3)):
+        if nanoseconds >= size:
+            return f"{significant(nanoseconds / size)} {unit}"
+    return f"{significant(nanoseconds)} ns"

@@ -1,0 +1,143 @@
+"""The result of grading one candidate. Every renderer and the store use this model."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, PlainSerializer
+
+from perflab.stats.stopping import Tier
+
+# Whole points are written without a decimal point.
+Points = Annotated[float, PlainSerializer(lambda p: int(p) if p == int(p) else p, Any)]
+
+
+class Outcome(StrEnum):
+    PASS = "pass"
+    NOT_STARTED = "not-started"
+    BELOW_TARGET = "below-target"
+    WRONG = "wrong"
+    BUILD_ERROR = "build-error"
+    CRASH = "crash"
+    TIMEOUT = "timeout"
+    INCONCLUSIVE = "inconclusive"
+    UNSUPPORTED = "unsupported"
+    ERROR = "error"
+
+    @property
+    def is_verdict(self) -> bool:
+        """Whether it says something about the solution, rather than the machine or the grader."""
+        return self not in (Outcome.INCONCLUSIVE, Outcome.UNSUPPORTED, Outcome.ERROR)
+
+    def exit_status(self, *, named: bool) -> int:
+        if self is Outcome.PASS or (self is Outcome.NOT_STARTED and not named):
+            return 0
+        if self is Outcome.ERROR:
+            return 4
+        return 1 if self.is_verdict else 3
+
+
+def worst_status(statuses: Iterable[int]) -> int:
+    return max(statuses, key=(0, 3, 1, 4).index, default=0)
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(
+        frozen=True, validate_by_name=True, serialize_by_alias=True, defer_build=True
+    )
+
+
+class Environment(Record):
+    cpu: str
+    compiler: str
+    container: bool
+    architecture: str
+    image: str | None = None
+
+
+class Metric(Record):
+    kind: Literal["speedup", "accuracy"]
+    median: float
+    low: float
+    high: float
+
+
+class Targets(Record):
+    pass_: float = Field(serialization_alias="pass", validation_alias="pass")
+    expert: float | None = None
+
+    def by_tier(self) -> dict[Tier, float]:
+        tiers: dict[Tier, float] = {"pass": self.pass_}
+        return tiers if self.expert is None else {**tiers, "expert": self.expert}
+
+
+class Timing(Record):
+    item: str
+    baseline_ns: float  # per item, as is the next
+    solution_ns: float
+
+
+class Rounds(Record):
+    counted: int
+    dropped: int
+
+
+class Location(Record):
+    file: str
+    line: int
+    code: str
+
+
+class Row(Record):
+    """Some neighbouring elements of one buffer."""
+
+    name: str
+    start: int
+    length: int
+    text: bool
+    cells: list[str]
+
+
+class Mismatch(Record):
+    index: int
+    reason: str
+    setup: list[Row]
+    earlier: list[Row]
+    inputs: list[Row]
+    expected: Row | None
+    actual: Row
+
+
+class Finding(Record):
+    """What happened, and the evidence for it."""
+
+    outcome: Outcome
+    message: str
+    next_step: str = ""
+    tier: Tier | None = None
+    metric: Metric | None = None
+    timing: Timing | None = None
+    rounds: Rounds | None = None
+    location: Location | None = None
+    mismatch: Mismatch | None = None
+    log: str = ""  # from the compiler, a sanitizer or the grader
+    printed: str = ""  # by the solution
+
+
+class Result(Finding):
+    lab: str
+    points: Points
+    targets: Targets
+    notes: list[str] = Field(default_factory=list)
+    source: str
+    source_sha256: str | None
+    lab_fingerprint: str
+    seconds: float
+
+
+class Report(Record):
+    """What `grade --json` prints."""
+
+    version: Literal[1] = Field(default=1, serialization_alias="schema", validation_alias="schema")
+    environment: Environment
+    results: list[Result]

@@ -1,0 +1,56 @@
+"""A student's standing in each lab, derived from the slot and its attempts."""
+
+from collections.abc import Sequence
+
+from perflab.course.lab import Lab
+from perflab.results.model import Metric, Outcome, Points, Record, Targets
+from perflab.results.store import Attempt
+from perflab.stats.stopping import Tier
+
+
+class Progress(Record):
+    lab: str
+    title: str
+    unit: str
+    difficulty: str
+    minutes: int
+    required: bool
+    targets: Targets
+    # The outcome for the slot as it is now, or "edited" if that has not been graded.
+    state: str
+    attempts: int
+    # These three describe the best attempt so far.
+    tier: Tier | None
+    metric: Metric | None
+    points: Points
+    points_possible: Points
+
+
+def progress(lab: Lab, targets: Targets, attempts: Sequence[Attempt]) -> Progress:
+    slot = lab.slot()
+    results = [attempt.result for attempt in attempts if attempt.result.source == slot.name]
+    current = [result.outcome for result in results if result.source_sha256 == slot.sha256]
+    # A noisy run does not undo a verdict on the same bytes.
+    verdicts = [outcome for outcome in current if outcome.is_verdict] or current
+    best = max(
+        (r for r in results if r.outcome in (Outcome.PASS, Outcome.BELOW_TARGET)),
+        key=lambda r: (r.tier is not None, r.tier == "expert", r.metric.median if r.metric else 0),
+        default=None,
+    )
+    ungraded = Outcome.NOT_STARTED if lab.is_starter(slot) else "edited"
+    tier = best.tier if best else None
+    return Progress(
+        lab=lab.name,
+        title=lab.manifest.title,
+        unit=lab.unit,
+        difficulty=lab.manifest.difficulty,
+        minutes=lab.manifest.minutes,
+        required=lab.entry.status == "required",
+        targets=targets,
+        state=verdicts[-1] if verdicts else ungraded,
+        attempts=len(results),
+        tier=tier,
+        metric=best.metric if best else None,
+        points=lab.points_for(tier),
+        points_possible=lab.points,
+    )

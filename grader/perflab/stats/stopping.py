@@ -1,0 +1,104 @@
+"""The stopping rule: takes trials until it can say which tier they earn."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Literal
+
+from perflab.stats.interval import Interval
+from perflab.stats.sequential import SequentialTest, Side, latest_look
+
+Tier = Literal["pass", "expert"]
+
+# A burst of other work is over within a few seconds; anything longer is there to stay.
+PATIENCE_IN_A_ROW_SECONDS = 5.0
+PATIENCE_IN_ALL_SECONDS = 16.0
+
+
+@dataclass(frozen=True)
+class Sample:
+    value: float  # what the report shows
+    # For each tier, the readings that must all clear its target, such as wall and CPU time.
+    readings: Mapping[Tier, tuple[float, ...]]
+
+
+@dataclass(frozen=True)
+class Dropped:
+    """A trial that does not count, for a reason that the solution has no say in."""
+
+    reason: str
+    seconds: float
+    by_control: bool = False
+
+
+Trial = Sample | Dropped
+
+
+class Conclusion(Enum):
+    EARNED = auto()
+    BELOW = auto()
+    TOO_WIDE = auto()
+    READINGS_DISAGREE = auto()
+    TOO_FEW = auto()
+
+
+@dataclass
+class Tally:
+    """Trials as they are taken."""
+
+    values: list[float] = field(default_factory=list)
+    dropped: list[Dropped] = field(default_factory=list)
+
+    def samples(self, trials: Iterable[Trial]) -> Iterator[Sample]:
+        """Yields the trials that count, and ends when too many do not."""
+        in_a_row = in_all = 0.0
+        for trial in trials:
+            if isinstance(trial, Sample):
+                in_a_row = 0.0
+                self.values.append(trial.value)
+                yield trial
+                continue
+            self.dropped.append(trial)
+            in_a_row += trial.seconds
+            in_all += trial.seconds
+            if in_a_row > PATIENCE_IN_A_ROW_SECONDS or in_all > PATIENCE_IN_ALL_SECONDS:
+                return
+
+
+@dataclass(frozen=True)
+class Decision:
+    conclusion: Conclusion
+    tier: Tier | None
+    interval: Interval | None
+    tally: Tally
+
+
+def decide(trials: Iterable[Trial], targets: Mapping[Tier, float]) -> Decision:
+    tally = Tally()
+    tests: dict[Tier, list[SequentialTest]] = {}
+    for sample in tally.samples(trials):
+        for tier, target in targets.items():
+            readings = sample.readings[tier]
+            tests.setdefault(tier, [SequentialTest(target) for _ in readings])
+            for test, reading in zip(tests[tier], readings, strict=True):
+                test.add(reading)
+        if all(test.side is not Side.OPEN for group in tests.values() for test in group):
+            break
+
+    sides = {tier: {test.side for test in group} for tier, group in tests.items()}
+    interval = latest_look(tally.values)
+    for tier in sorted(tests, key=targets.__getitem__, reverse=True):
+        if sides[tier] == {Side.ABOVE}:
+            # An earned tier stands, so show the look that earned it if later ones blurred it.
+            if interval is None or interval.low < targets[tier]:
+                interval = tests[tier][0].interval
+            return Decision(Conclusion.EARNED, tier, interval, tally)
+    return Decision(_without_a_tier(sides.get("pass", {Side.OPEN})), None, interval, tally)
+
+
+def _without_a_tier(sides: set[Side]) -> Conclusion:
+    if sides == {Side.BELOW}:
+        return Conclusion.BELOW
+    if Side.OPEN in sides:
+        return Conclusion.TOO_FEW
+    return Conclusion.TOO_WIDE if Side.UNCLEAR in sides else Conclusion.READINGS_DISAGREE

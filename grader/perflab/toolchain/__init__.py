@@ -1,0 +1,1 @@
+"""Building trusted kits and submissions, and starting their processes."""

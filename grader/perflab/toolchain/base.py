@@ -1,0 +1,156 @@
+"""What the pipeline needs from a place to compile and run: this machine, or a container."""
+
+import hashlib
+import shutil
+import tempfile
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar, Literal
+
+from perflab.course.lab import Lab
+from perflab.errors import GraderError, UsageError
+from perflab.files import read_json
+from perflab.machine.host import Host
+from perflab.results.model import Environment, Record
+from perflab.toolchain.process import Child, Finished
+
+Build = Literal["optimised", "address", "thread"]
+Status = Callable[[str], None]
+
+# The judge's commands and replies, and the kit's layout. harness.cmake states its own.
+PROTOCOL = 1
+
+# A sandbox's processes start in an empty, writable folder, and find these beside it.
+KIT = "../kit"
+SUBMISSION = "../submission/solution.cpp"
+
+
+class Recipe(Record):
+    """How to compile a submission exactly as CMake compiled the baseline."""
+
+    protocol: int
+    compiler: str
+    flags: dict[Build, list[str]]
+
+
+@dataclass(frozen=True)
+class Kit:
+    """A lab's trusted parts: the judge, the baseline, the driver and task.hpp."""
+
+    folder: Path
+    recipe: Recipe
+    builds: tuple[Build, ...]
+
+
+class Sandbox(ABC):
+    """A private place for one submission."""
+
+    @abstractmethod
+    def start(self, argv: Sequence[str]) -> AbstractContextManager[Child]: ...
+
+    def run(self, argv: Sequence[str]) -> Finished:
+        with self.start(argv) as child:
+            return child.finish()
+
+    @abstractmethod
+    def restrict_to(self, cpus: Sequence[int]) -> bool:
+        """Keeps later processes to these CPUs, if this kind of sandbox can."""
+
+
+class Toolchain(ABC):
+    in_container: ClassVar[bool]
+
+    def __init__(self, root: Path, host: Host, status: Status) -> None:
+        self.root = root
+        self.host = host
+        self.status = status
+
+    def describe(self, compiler: str, image: str | None = None) -> Environment:
+        return Environment(
+            cpu=self.host.cpu,
+            compiler=compiler,
+            container=self.in_container,
+            architecture=self.host.architecture,
+            image=image,
+        )
+
+    @abstractmethod
+    def environment(self) -> Environment:
+        """Raises UnfitMachineError if the tools are missing."""
+
+    @abstractmethod
+    def _builder(self, argv: Callable[[str, str], list[str]]) -> AbstractContextManager[Child]:
+        """Starts a trusted command, given the course's and the build folder's paths there."""
+
+    @abstractmethod
+    def _sandbox(self, kit: Kit, private: Path) -> AbstractContextManager[Sandbox]: ...
+
+    @property
+    def build_folder(self) -> Path:
+        """A moved checkout or another compiler gets a new one: CMake's cache survives neither."""
+        used = self.environment()
+        key = hashlib.sha256(bytes(self.root) + f"{used.compiler}{used.image}".encode())
+        kind = "container" if used.container else "native"
+        return self.root / "build" / f"{kind}-{key.hexdigest()[:10]}"
+
+    def kit(self, lab: Lab) -> Kit:
+        """Brings the lab's trusted parts up to date. Call it with the machine to yourself."""
+        builds: tuple[Build, ...] = ("optimised", "address")
+        if lab.manifest.needs.cores > 1:
+            builds += ("thread",)
+        folder = self.build_folder / "kits" / lab.name
+        # By content, not by date: a file restored from an archive can be older than its object.
+        harness_stamp = self.build_folder / f"harness-{lab.harness_fingerprint}"
+        if not harness_stamp.exists():
+            shutil.rmtree(self.build_folder, ignore_errors=True)
+            self.build_folder.mkdir(parents=True, exist_ok=True)
+            harness_stamp.touch()
+        lab_stamp = folder / f"lab-{lab.fingerprint}"
+        if not lab_stamp.exists():
+            for stale in (folder, *self.build_folder.glob(f"CMakeFiles/{lab.name}.*")):
+                shutil.rmtree(stale, ignore_errors=True)
+            self._build(lab, builds)
+            lab_stamp.touch()
+        recipe = read_json(folder / "recipe.json", Recipe)
+        if recipe.protocol != PROTOCOL:
+            raise UsageError(
+                "This course is from another release of perflab. Run its own ./perflab instead."
+            )
+        return Kit(folder, recipe, builds)
+
+    def _build(self, lab: Lab, builds: Sequence[Build]) -> None:
+        options = ["-GNinja", "-DCMAKE_CXX_COMPILER=g++", "-DPERFLAB_FOR_GRADER=ON"]
+        targets = [f"{lab.name}.judge", *(f"{lab.name}.baseline.{build}" for build in builds)]
+        # Each job may take 250 MB.
+        jobs = f"-j{min(len(self.host.allowed), 3)}"
+        steps: list[Callable[[str, str], list[str]]] = [
+            lambda course, build: ["cmake", "-S", course, "-B", build, *options],
+            lambda _, build: ["ninja", "-C", build, jobs, *targets],
+        ]
+        doing = "building the judge, which is done once"
+        self.status(doing)
+        for step in steps:
+            with self._builder(step) as child:
+                log = ""
+                while line := child.read_line().decode(errors="replace"):
+                    if line.startswith("["):
+                        self.status(f"{doing} {line.split()[0]}")
+                    else:
+                        log += line
+                if child.finish().status != 0:
+                    raise GraderError(f"The lab's own files did not build.\n{log[-4000:]}")
+
+    @contextmanager
+    def sandbox(self, kit: Kit, source: bytes) -> Iterator[Sandbox]:
+        runs = self.build_folder / "runs"
+        shutil.rmtree(runs, ignore_errors=True)  # whatever a killed run left
+        runs.mkdir(exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=runs, ignore_cleanup_errors=True) as name:
+            submission = Path(name, "submission", "solution.cpp")
+            submission.parent.mkdir()
+            submission.write_bytes(source)
+            with self._sandbox(kit, Path(name)) as sandbox:
+                yield sandbox

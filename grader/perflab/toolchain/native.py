@@ -1,0 +1,60 @@
+"""Compiling and running on this machine, for practice."""
+
+import os
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from functools import cached_property
+from pathlib import Path
+
+from perflab.errors import UnfitMachineError
+from perflab.results.model import Environment
+from perflab.toolchain.base import Kit, Sandbox, Toolchain
+from perflab.toolchain.process import Child, run, started
+
+_TOOLS = ("g++", "cmake", "ninja", "addr2line", "prlimit", "timeout")
+_OLDEST_GCC = 12
+
+
+def _clean_environment(temporary: Path) -> dict[str, str]:
+    """Without CXXFLAGS and the like, which would set the baseline and a solution apart."""
+    return {"PATH": os.environ.get("PATH", os.defpath), "LC_ALL": "C", "TMPDIR": str(temporary)}
+
+
+class _Folder(Sandbox):
+    def __init__(self, work: Path) -> None:
+        self._work = work
+
+    def start(self, argv: Sequence[str]) -> AbstractContextManager[Child]:
+        return started(argv, self._work, _clean_environment(self._work))
+
+    def restrict_to(self, cpus: Sequence[int]) -> bool:
+        return False  # the judge's own pinning is all there is
+
+
+class NativeToolchain(Toolchain):
+    in_container = False
+
+    def environment(self) -> Environment:
+        return self._environment
+
+    @cached_property
+    def _environment(self) -> Environment:
+        mend = "Run tools/setup.sh in the course's folder."
+        if missing := [tool for tool in _TOOLS if not shutil.which(tool)]:
+            raise UnfitMachineError(f"Not installed: {', '.join(missing)}. {mend}")
+        version = run(["g++", "-dumpfullversion"]).output.strip()
+        major = version.split(".")[0]
+        if not major.isdigit() or int(major) < _OLDEST_GCC:
+            raise UnfitMachineError(f"g++ must be GCC {_OLDEST_GCC} or later: {version}. {mend}")
+        return self.describe(f"GCC {version}")
+
+    def _builder(self, argv: Callable[[str, str], list[str]]) -> AbstractContextManager[Child]:
+        build = self.build_folder
+        return started(argv(str(self.root), str(build)), env=_clean_environment(build))
+
+    @contextmanager
+    def _sandbox(self, kit: Kit, private: Path) -> Iterator[Sandbox]:
+        (private / "kit").symlink_to(kit.folder)
+        (private / "work").mkdir()
+        yield _Folder(private / "work")

@@ -1,0 +1,52 @@
+import shutil
+
+import pytest
+from hypothesis import settings
+
+from perflab.course.course import load_course
+from perflab.grading.grader import Grader
+from perflab.machine.host import Host
+from perflab.toolchain.native import NativeToolchain
+from support import CLAMP, copy_course
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def course(tmp_path_factory):
+    """Shared, so that each judge is built once. Its path has spaces and a comma on purpose."""
+    return load_course(copy_course(tmp_path_factory.mktemp("shared") / "my course, 2"))
+
+
+@pytest.fixture(scope="session")
+def native(course):
+    return NativeToolchain(course.root, Host(), lambda _: None)
+
+
+@pytest.fixture(scope="session")
+def grader(native):
+    return Grader(native)
+
+
+@pytest.fixture(scope="session")
+def lab(course):
+    return course.lab(CLAMP)
+
+
+@pytest.fixture
+def student(course):
+    """The shared course's folder, put back as it was afterwards."""
+    kept = {p: p.read_bytes() for p in course.root.glob("labs/*/*.*")}
+    kept[course.root / "course.toml"] = (course.root / "course.toml").read_bytes()
+    yield course.root
+    for path, data in kept.items():
+        path.write_bytes(data)
+    for folder in ("results", "runners"):
+        shutil.rmtree(course.root / folder, ignore_errors=True)
+
+
+@pytest.fixture
+def scratch(tmp_path):
+    """A course of its own, for tests that break files and build nothing."""
+    return copy_course(tmp_path / "course")

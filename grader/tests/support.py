@@ -1,0 +1,92 @@
+"""Helpers that several test files share."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from perflab.course.edition import write_edition
+from perflab.course.source import Source
+from perflab.grading.examination import examine
+from perflab.grading.grader import finding_for
+
+ROOT = Path(__file__).resolve().parents[2]
+CLAMP = "branchless-clamp"
+LABS = sorted(path.parent.name for path in ROOT.glob("labs/*/lab.toml"))
+CLAMP_LOOP = "for (auto& s : samples) s = s > limit ? limit : s;"
+
+
+def copy_course(destination):
+    """The staff's course with fresh slots, whatever the checkout's own slots hold."""
+    write_edition(ROOT, destination)
+    for staff in ROOT.glob("labs/*/staff"):
+        shutil.copytree(staff, destination / staff.relative_to(ROOT))
+    return destination
+
+
+def clamp(body=CLAMP_LOOP, prelude=""):
+    """A solution whose body is on line 4 if the prelude is one line."""
+    text = (
+        f'#include "task.hpp"\n{prelude}\n'
+        "void clamp_samples(std::span<std::uint8_t> samples, std::uint8_t limit) {\n"
+        f"{body}\n}}\n"
+    )
+    return Source("mine.cpp", text.encode())
+
+
+def run_rounds(toolchain, lab, source, count=2):
+    """The checks and a few timed rounds, whose times are ignored. None if all answers are right."""
+    try:
+        with examine(toolchain, lab, source) as examined:
+            trials = iter(examined.trials)
+            for _ in range(count):
+                next(trials)
+    except Exception as error:
+        return finding_for(error)
+    return None
+
+
+def command(*arguments):
+    return [sys.executable, "-P", "-m", "perflab", *map(str, arguments)]
+
+
+def environment(**extra):
+    kept = {name: value for name, value in os.environ.items() if name != "PERFLAB_COURSE"}
+    return {**kept, "PYTHONPATH": str(ROOT / "grader"), "COLUMNS": "100", **extra}
+
+
+def perflab(folder, *arguments, **extra):
+    return subprocess.run(
+        command(*arguments), cwd=folder, env=environment(**extra), capture_output=True, text=True
+    )
+
+
+def results(finished):
+    return json.loads(finished.stdout)["results"]
+
+
+def edit(path, old, new):
+    text = path.read_text()
+    assert old in text
+    path.write_text(text.replace(old, new))
+
+
+def processes_in(folder):
+    """The names of the live processes whose working folder is under this one."""
+    names = []
+    for process in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):
+            if (process / "cwd").readlink().is_relative_to(folder):
+                names.append((process / "comm").read_text().strip())
+    return names
+
+
+def wait_until(condition, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.02)

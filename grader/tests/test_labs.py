@@ -1,0 +1,62 @@
+"""The untimed half of `verify`, and the evidence that the walkthroughs cite."""
+
+import json
+import platform
+import re
+import subprocess
+
+import pytest
+
+from perflab.errors import UnfitMachineError
+from perflab.machine.host import Host
+from support import LABS, ROOT, perflab
+
+
+@pytest.mark.parametrize("name", LABS)
+def test_staff_solutions_are_accepted_and_rejected_as_they_should_be(course, name):
+    lab = course.lab(name)
+    try:
+        Host().cpus_for(lab.manifest.needs)
+    except UnfitMachineError as error:
+        pytest.skip(str(error))
+    finished = perflab(course.root, "verify", name, "--untimed", "--json")
+    claims = json.loads(finished.stdout)["claims"]
+    assert [claim for claim in claims if not claim["holds"]] == []
+    assert (finished.returncode, len(claims)) == (0, len(lab.staff("*")) + 1)
+
+
+@pytest.mark.parametrize("name", LABS)
+def test_a_lab_has_its_teaching_files(name):
+    folder = ROOT / "labs" / name
+    assert len((folder / "baseline.cpp").read_text().splitlines()) <= 80
+    assert f"./perflab grade {name}" in (folder / "README.md").read_text()
+    walkthrough = (folder / "staff/walkthrough.md").read_text()
+    assert [p.name for p in folder.glob("staff/*.cpp") if p.name not in walkthrough] == []
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="reads x86 assembly")
+@pytest.mark.parametrize(
+    ("name", "instruction"),
+    [("branchless-clamp", r"vpminub.*ymm"), ("substring-sort", r"vpxor\s+\d*\(.*ymm")],
+)
+def test_only_the_reference_is_vectorised(course, native, name, instruction):
+    lab = course.lab(name)
+    recipe = native.kit(lab).recipe
+
+    def vectorised(file):
+        argv = [recipe.compiler, *recipe.flags["optimised"], "-I.", "-S", "-o-", file]
+        return bool(
+            re.search(instruction, subprocess.check_output(argv, cwd=lab.folder, text=True))
+        )
+
+    assert (vectorised("baseline.cpp"), vectorised("staff/reference.cpp")) == (False, True)
+
+
+def test_the_cmake_preset_builds_a_slot_without_the_grader(scratch):
+    subprocess.run(["cmake", "--preset", "default"], cwd=scratch, check=True)
+    target = "branchless-clamp.solution"
+    subprocess.run(
+        ["cmake", "--build", "--preset", "default", "-t", target], cwd=scratch, check=True
+    )
+    assert (scratch / "build/ide" / target).is_file()
+    assert "solution.cpp" in (scratch / "build/ide/compile_commands.json").read_text()

@@ -1,0 +1,51 @@
+import shutil
+from pathlib import Path
+
+from perflab.results.model import Outcome
+from perflab.results.progress import progress
+from perflab.results.store import AttemptStore
+from support import CLAMP
+
+STORED = Path(__file__).parent / "stored"
+
+
+def first_format(tmp_path):
+    (tmp_path / CLAMP).mkdir()
+    shutil.copy(STORED / "attempt-1.json", tmp_path / CLAMP)
+    store = AttemptStore(tmp_path)
+    return store, store.history(CLAMP).attempts[0]
+
+
+def changed(attempt, **fields):
+    return attempt.model_copy(update={"result": attempt.result.model_copy(update=fields)})
+
+
+def test_the_first_format_opens_and_survives_a_round_trip(tmp_path):
+    store, attempt = first_format(tmp_path)
+    assert (attempt.result.tier, attempt.result.targets.pass_) == ("pass", 30)
+    store.add(attempt)
+    assert store.history(CLAMP).attempts == [attempt, attempt]
+
+
+def test_a_damaged_or_newer_file_is_reported_and_left_alone(tmp_path):
+    store, attempt = first_format(tmp_path)
+    (tmp_path / CLAMP / "cut.json").write_text('{"schema": 1, "ti')
+    (tmp_path / CLAMP / "newer.json").write_text('{"schema": 2}')
+    history = store.history(CLAMP)
+    assert history.attempts == [attempt]
+    assert "cut.json: not valid JSON" in history.unreadable[0]
+    assert "Update perflab" in history.unreadable[1]
+    assert len(list((tmp_path / CLAMP).iterdir())) == 3
+
+
+def test_progress_keeps_the_best_tier_and_ignores_other_files(tmp_path, lab):
+    _, passed = first_format(tmp_path)
+    now = {"source_sha256": lab.slot().sha256, "tier": None, "metric": None}
+    attempts = [
+        passed,
+        changed(passed, source="elsewhere.cpp", tier="expert"),
+        changed(passed, outcome=Outcome.WRONG, **now),
+        changed(passed, outcome=Outcome.INCONCLUSIVE, **now),
+    ]
+    row = progress(lab, passed.result.targets, attempts)
+    assert (row.tier, row.points, row.state, row.attempts) == ("pass", 10, "wrong", 3)

@@ -1,0 +1,113 @@
+#!/usr/bin/env bash
+# Installs what is missing: system packages, and pinned Python packages in .venv.
+# With --tests, also what the grader's own tests need. Exits with 3 if it cannot.
+set -euo pipefail
+cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.."
+
+say() { printf 'perflab: %s\n' "$*" >&2; }
+give_up() {
+    say "$*"
+    exit 3
+}
+
+[[ $(uname -s) == Linux ]] ||
+    give_up "The grader needs Linux. Open this folder in its dev container, or use WSL 2."
+
+find_python() {
+    local python
+    for python in /usr/bin/python3 python3 python3.{14,13,12,11}; do
+        if "$python" -c 'import sys, ensurepip; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
+            echo "$python"
+            return
+        fi
+    done
+    return 1
+}
+has() { type -P "$1" >/dev/null; }
+has_library() { [[ $(g++ -print-file-name="$1" 2>/dev/null) == /* ]]; }
+has_gcc() {
+    has g++ && (($(g++ -dumpversion | cut -d. -f1) >= 12)) &&
+        has_library libstdc++.a && has_library libc.a
+}
+has_cmake() {
+    has cmake && printf '3.25\n%s\n' "$(cmake --version | sed -n '1s/.*version //p')" | sort -VC
+}
+has_seccomp() { g++ -E -x c++ -include seccomp.h /dev/null >/dev/null 2>&1; }
+
+# need DEBIAN-PACKAGE DESCRIPTION CHECK...
+need() {
+    if ! "${@:3}" >/dev/null; then
+        packages+=("$1")
+        descriptions+=("$2")
+    fi
+}
+
+find_missing() {
+    packages=() descriptions=()
+    need g++ "GCC 12 or later as g++, with static C and C++ libraries and its sanitizers" has_gcc
+    need cmake "CMake 3.25 or later" has_cmake
+    need ninja-build "Ninja" has ninja
+    need libseccomp-dev "libseccomp, with its headers" has_seccomp
+    need python3-venv "Python 3.11 or later, with venv and pip" find_python
+    if [[ $for_tests == yes ]]; then
+        need git "git" has git
+    fi
+}
+
+# apt's packages are new enough from Debian 12 and Ubuntu 24.04 on, which the C library tells apart.
+apt_will_do() {
+    has apt-get && has dpkg-query &&
+        dpkg --compare-versions "$(dpkg-query -W -f '${Version}' libc6:"$(dpkg --print-architecture)")" ge 2.36
+}
+
+install_system_packages() {
+    local as_root=() answer
+    local by_hand="sudo apt-get update && sudo apt-get install ${packages[*]}"
+    if ((EUID != 0)); then
+        has sudo && [[ -t 0 ]] || give_up "Some packages are missing. Run: $by_hand"
+        read -r -p "perflab: Install ${packages[*]} with sudo apt-get? [Y/n] " answer || answer=n
+        [[ ${answer:-y} == [Yy]* ]] || give_up "Nothing was installed. When you are ready: $by_hand"
+        as_root=(sudo)
+    fi
+    say "Installing ${packages[*]}"
+    # One stale source fails the update, though the packages may well be there.
+    "${as_root[@]}" apt-get update -q || true
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -q -y \
+        -o DPkg::Lock::Timeout=120 --no-install-recommends ca-certificates "${packages[@]}" ||
+        give_up "apt-get failed; see its message above. To try again: $by_hand"
+}
+
+install_python_packages() {
+    local file=$1
+    if ! .venv/bin/python -c 'import pip' 2>/dev/null; then
+        say "Creating a Python environment in .venv"
+        "$(find_python)" -m venv --clear .venv
+    fi
+    if ! cmp -s "$file" ".venv/installed-$file"; then
+        say "Installing the Python packages of $file"
+        .venv/bin/python -m pip install --disable-pip-version-check -r "$file" ||
+            give_up "pip failed; see its message above. Check the network, and run this again."
+        cp "$file" ".venv/installed-$file"
+    fi
+}
+
+for_tests=no
+[[ ${1:-} != --tests ]] || for_tests=yes
+
+# Two first runs at once would install over each other.
+exec 9<"tools/setup.sh"
+flock 9
+
+find_missing
+if ((${#packages[@]})) && apt_will_do; then
+    install_system_packages
+    find_missing
+fi
+if ((${#packages[@]})); then
+    say "Install these with your system's package manager, then run this again:"
+    printf '  - %s\n' "${descriptions[@]}" >&2
+    exit 3
+fi
+
+install_python_packages requirements.txt
+[[ $for_tests == no ]] || install_python_packages requirements-dev.txt

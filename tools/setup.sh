@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Installs what is missing: system packages, and pinned Python packages in .venv.
-# With --tests, also what the grader's own tests need. Exits with 3 if it cannot.
+# --tests adds what the grader's own tests need, and --bootstrap what bootstrap-base.sh needs.
+# Exits with 3 if it cannot.
 set -euo pipefail
 cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.."
 
@@ -49,8 +50,17 @@ find_missing() {
     need ninja-build "Ninja" has ninja
     need libseccomp-dev "libseccomp, with its headers" has_seccomp
     need python3-venv "Python 3.11 or later, with venv and pip" find_python
-    if [[ $for_tests == yes ]]; then
+    if [[ -n $extra ]]; then
+        need mmdebstrap "mmdebstrap" has mmdebstrap
+        need debian-archive-keyring "Debian's archive keyring" \
+            test -f /usr/share/keyrings/debian-archive-keyring.gpg
+    fi
+    if [[ $extra == --tests ]]; then
         need git "git" has git
+    fi
+    if [[ $extra == --tests && $(uname -m) == x86_64 ]]; then
+        need g++-aarch64-linux-gnu "a cross compiler, aarch64-linux-gnu-g++" has aarch64-linux-gnu-g++
+        need qemu-user "qemu-aarch64" has qemu-aarch64
     fi
 }
 
@@ -91,8 +101,7 @@ install_python_packages() {
     fi
 }
 
-for_tests=no
-[[ ${1:-} != --tests ]] || for_tests=yes
+extra=${1:-}
 
 # Two first runs at once would install over each other.
 exec 9<"tools/setup.sh"
@@ -109,5 +118,5 @@ if ((${#packages[@]})); then
     exit 3
 fi
 
-install_python_packages requirements.txt
-[[ $for_tests == no ]] || install_python_packages requirements-dev.txt
+[[ $extra == --bootstrap ]] || install_python_packages requirements.txt
+[[ $extra != --tests ]] || install_python_packages requirements-dev.txt

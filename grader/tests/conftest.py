@@ -1,13 +1,19 @@
+import os
 import shutil
+import subprocess
 
 import pytest
 from hypothesis import settings
 
 from perflab.course.course import load_course
+from perflab.errors import UnfitMachineError
 from perflab.grading.grader import Grader
 from perflab.machine.host import Host
+from perflab.toolchain.container import ContainerToolchain
+from perflab.toolchain.image import BOOTSTRAPPED_BASE, require_engine
 from perflab.toolchain.native import NativeToolchain
-from support import CLAMP, copy_course
+from perflab.toolchain.process import run
+from support import CLAMP, ROOT, copy_course
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -50,3 +56,19 @@ def student(course):
 def scratch(tmp_path):
     """A course of its own, for tests that break files and build nothing."""
     return copy_course(tmp_path / "course")
+
+
+@pytest.fixture(scope="session")
+def contained(course):
+    """The real Docker Engine, on a base that is bootstrapped from Debian's packages."""
+    try:
+        require_engine()
+    except UnfitMachineError as error:
+        if os.environ.get("CI"):
+            raise
+        pytest.skip(str(error))
+    if run(["docker", "image", "inspect", BOOTSTRAPPED_BASE]).status != 0:
+        subprocess.run([ROOT / "tools/bootstrap-base.sh"], check=True)
+    toolchain = ContainerToolchain(course.root, Host(), lambda _: None)
+    toolchain.environment()
+    return toolchain

@@ -47,5 +47,5 @@ def test_progress_keeps_the_best_tier_and_ignores_other_files(tmp_path, lab):
         changed(passed, outcome=Outcome.WRONG, **now),
         changed(passed, outcome=Outcome.INCONCLUSIVE, **now),
     ]
-    row = progress(lab, passed.result.targets, attempts)
+    row = progress(lab, passed.result.targets, None, attempts)
     assert (row.tier, row.points, row.state, row.attempts) == ("pass", 10, "wrong", 3)

@@ -7,6 +7,7 @@
 //
 //   check baseline|solution optimised|sanitized PROGRAM    the untimed cases
 //   check baseline|solution emulated PROGRAM EMULATOR      the same, unconfined
+//   control                                                only the lab's control
 //   race BASELINE SOLUTION                                 one timed round
 //
 // Words are separated by tabs. The judge greets with the CPUs that it was allowed, and leaves at
@@ -63,6 +64,9 @@ Json controlled(const std::function<Json()>& trial) {
 Json obey(const std::vector<std::string>& words) {
     if (words.at(0) == "check") {
         return Json::object({{"checked", run_cases(program_to_check(words))}});
+    }
+    if (words.at(0) == "control") {
+        return controlled([] { return Json::object({}); });
     }
     if (words.at(0) == "race") {
         const Program baseline{words.at(1), Build::optimised, true, {}};

@@ -12,7 +12,9 @@ from pydantic_core import to_jsonable_python
 from rich.console import Console
 
 from perflab.course.course import Course, find_root, load_course
+from perflab.course.profiles import load_profiles
 from perflab.errors import UsageError
+from perflab.machine.host import Host
 from perflab.render.text import plain
 
 if TYPE_CHECKING:
@@ -23,6 +25,9 @@ err = Console(highlight=False, markup=False, emoji=False, stderr=True)
 
 Labs = Annotated[
     list[str] | None, typer.Argument(metavar="[LAB]...", help="Lab names.", show_default=False)
+]
+Container = Annotated[
+    bool, typer.Option("--container", help="Compile and run in the official container.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document on stdout.")]
 
@@ -78,9 +83,10 @@ class StatusLine:
             yield
 
 
-def open_grader(course: Course, status: StatusLine) -> "Grader":
+def open_grader(course: Course, status: StatusLine, *, container: bool) -> "Grader":
     from perflab.grading.grader import Grader
-    from perflab.machine.host import Host
+    from perflab.toolchain.container import ContainerToolchain
     from perflab.toolchain.native import NativeToolchain
 
-    return Grader(NativeToolchain(course.root, Host(), status))
+    toolchain = ContainerToolchain if container else NativeToolchain
+    return Grader(toolchain(course.root, Host(), status), load_profiles(course.root))

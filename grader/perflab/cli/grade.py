@@ -17,6 +17,7 @@ def grade(
     solution: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Grade this file in the slot's place.")
     ] = None,
+    container: common.Container = False,
     json: common.Json = False,
 ) -> None:
     """Check and time solutions: the named labs, or every lab whose slot you edited."""
@@ -25,7 +26,7 @@ def grade(
     course = common.open_course()
     candidates = _candidates(course, labs, solution)
     status = common.StatusLine()
-    grader = common.open_grader(course, status)
+    grader = common.open_grader(course, status, container=container)
     with status.about(""):
         environment = grader.environment()
     results = []

@@ -1,4 +1,4 @@
-"""The entry point: the table of commands, and the exit status for whatever they raise."""
+"""The table of commands, and the exit status for whatever they raise."""
 
 import signal
 import sys
@@ -6,7 +6,7 @@ import traceback
 
 import typer
 
-from perflab.cli import common, grade, init, listing, verify
+from perflab.cli import audit, calibrate, common, doctor, grade, init, listing, verify
 from perflab.errors import GraderError, UnfitMachineError, UsageError
 from perflab.render.text import plain
 
@@ -19,13 +19,16 @@ app = typer.Typer(
 )
 app.command()(grade.grade)
 app.command("list")(listing.list_labs)
+app.command()(doctor.doctor)
 app.command(rich_help_panel="For instructors")(init.init)
 app.command(rich_help_panel="For instructors")(verify.verify)
+app.command(rich_help_panel="For instructors")(calibrate.calibrate)
+app.command(rich_help_panel="For instructors")(audit.audit)
 
 _STATUSES: dict[type[Exception], int] = {UsageError: 2, UnfitMachineError: 3, GraderError: 4}
 
 
-def main() -> None:
+def run() -> None:
     # These unwind like Ctrl-C, so that children and containers are removed. nohup is respected.
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) is signal.SIG_DFL:

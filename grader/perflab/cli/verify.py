@@ -12,6 +12,7 @@ def verify(
     untimed: Annotated[
         bool, typer.Option("--untimed", help="Only check which solutions are correct.")
     ] = False,
+    container: common.Container = False,
     json: common.Json = False,
 ) -> None:
     """Prove that each lab's targets and checks tell the staff's solutions apart."""
@@ -23,7 +24,7 @@ def verify(
     # Listing them all first reports a lab's missing files before any time is spent.
     expected = [(lab, verification.expectations(lab)) for lab in chosen]
     status = common.StatusLine()
-    grader = common.open_grader(course, status)
+    grader = common.open_grader(course, status, container=container)
     with status.about(""):
         environment = grader.environment()
     claims = []

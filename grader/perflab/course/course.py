@@ -62,6 +62,7 @@ def _load_lab(root: Path, course: CourseManifest, unit: str, entry: LabEntry) ->
             raise UsageError(f"{folder / file} is missing. Restore it from git.")
     return Lab(
         root=root,
+        folder=folder,
         unit=unit,
         entry=entry,
         manifest=read_toml(folder / "lab.toml", LabManifest),

@@ -19,6 +19,7 @@ _INCLUDED = (
     "course.toml",
     "docker/Dockerfile",
     "docs/*.md",
+    "grader/gauge/*.[ch]pp",
     "grader/harness/*.[ch]pp",
     "grader/harness/*.cmake",
     "grader/perflab/*.py",

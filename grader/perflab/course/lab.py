@@ -19,6 +19,7 @@ _MEASURING_SUFFIXES = (".cpp", ".hpp", ".cmake")
 @dataclass(frozen=True)
 class Lab:
     root: Path
+    folder: Path
     unit: str
     entry: LabEntry
     manifest: LabManifest
@@ -28,10 +29,6 @@ class Lab:
     @property
     def name(self) -> str:
         return self.entry.name
-
-    @property
-    def folder(self) -> Path:
-        return self.root / "labs" / self.name
 
     def points_for(self, tier: Tier | None) -> float:
         return {None: 0, "pass": self.points, "expert": self.points + self.expert_bonus}[tier]

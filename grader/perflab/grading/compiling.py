@@ -39,8 +39,8 @@ def compile_submission(sandbox: Sandbox, kit: Kit, source: Source) -> Finding | 
     for builds in (kit.builds[:2], kit.builds[2:]):
         with ExitStack() as running:
             compilers = [running.enter_context(sandbox.start(_command(kit, b))) for b in builds]
-            failed = next((f for f in (c.finish() for c in compilers) if f.status != 0), None)
-        if failed:
+            finished = [compiler.finish() for compiler in compilers]
+        if failed := next((each for each in finished if each.status != 0), None):
             finding = explain(failed, source)
             if finding.location is None:
                 _require_working_compiler(sandbox, kit)

@@ -11,11 +11,14 @@ from perflab.grading.compiling import compile_submission
 from perflab.grading.failures import capped, explain_failure
 from perflab.grading.judge import Judge, WorkerFailedError, open_judge
 from perflab.grading.trials import Trials
-from perflab.machine.turns import machine_to_ourselves
 from perflab.results.model import Finding, Outcome
 from perflab.toolchain.base import Build, Kit, Toolchain
 
 SANITIZER_NAMES = {"address": "AddressSanitizer", "thread": "ThreadSanitizer"}
+
+
+class SanitizerError(UnfitMachineError):
+    """A sanitizer does not work on this machine."""
 
 
 class RejectedError(Exception):
@@ -44,7 +47,7 @@ def examine(toolchain: Toolchain, lab: Lab, source: Source) -> Iterator[Examined
         raise RejectedError(Finding(outcome=Outcome.BUILD_ERROR, message=message, next_step=step))
     cpus = toolchain.host.cpus_for(lab.manifest.needs)
     status = toolchain.status
-    with machine_to_ourselves(lambda: status("waiting for another run of perflab to finish")):
+    with toolchain.turn():
         kit = toolchain.kit(lab)
         status("compiling")
         with toolchain.sandbox(kit, source.data) as sandbox:
@@ -81,7 +84,7 @@ def require_working_sanitizer(judge: Judge, build: Build) -> None:
         judge.check("baseline", build)
     except WorkerFailedError as error:
         said = next(iter(error.failure.printed.strip().splitlines()), error.failure.kind)
-        raise UnfitMachineError(
+        raise SanitizerError(
             f"{SANITIZER_NAMES[build]} cannot run even the starter on this machine ({said[:200]}). "
             "The usual cure is `sudo sysctl vm.mmap_rnd_bits=28`; also lift any `ulimit -v`."
         ) from error

@@ -1,19 +1,60 @@
 """Which targets hold for a lab on this machine."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from perflab.course.lab import Lab
-from perflab.results.model import Targets
+from perflab.course.profiles import Profile
+from perflab.results.model import Environment, Targets
 
 
 @dataclass(frozen=True)
 class Goals:
     targets: Targets
     # False where they are borrowed from another architecture, so that a miss proves nothing.
-    measured: bool
+    measured: bool = True
+    calibrated: bool = False
+    staff_best: float | None = None
+    unsupported: str | None = None
+    # What a runner that is not this machine will ask for.
+    elsewhere: Targets | None = None
+    notes: tuple[str, ...] = ()
 
 
 def default_goals(lab: Lab, architecture: str) -> Goals:
     table = {str(name): targets for name, targets in lab.manifest.targets.items()}
     chosen = table.get(architecture) or next(iter(table.values()))
-    return Goals(Targets(pass_=chosen.pass_, expert=chosen.expert), architecture in table)
+    targets = Targets(pass_=chosen.pass_, expert=chosen.expert)
+    return Goals(targets, architecture in table, staff_best=chosen.staff_best)
+
+
+def goals_for(lab: Lab, environment: Environment, profiles: Sequence[Profile]) -> Goals:
+    """A profile applies only to its own CPU, compiler and version of the lab."""
+    defaults = default_goals(lab, environment.architecture)
+    having = [profile for profile in profiles if lab.name in profile.labs]
+    if not having:
+        return defaults
+    # This machine's own profile, or else the one that official grades most likely come from.
+    profile = max(
+        having, key=lambda p: (p.fits(environment), p.environment.container, p.labs[lab.name].time)
+    )
+    calibration = profile.labs[lab.name]
+    if calibration.fingerprint != lab.fingerprint:
+        note = (
+            f"The profile of {profile.runner} is for another version of this lab, so the default "
+            "targets apply. `perflab calibrate` on that runner renews it."
+        )
+        return replace(defaults, notes=(note,))
+    if not profile.fits(environment):
+        there = "cannot grade this lab"
+        if targets := calibration.targets:
+            there = "sets " + " and ".join(f"{t} at {v:g}" for t, v in targets.by_tier().items())
+        note = (
+            f"The course's runner, {profile.runner}, {there}. This CPU or compiler differs, so "
+            "the default targets apply here."
+        )
+        return replace(defaults, elsewhere=calibration.targets, notes=(note,))
+    if calibration.targets is None:
+        return replace(defaults, calibrated=True, unsupported=calibration.remark)
+    best = max((metric.median for metric in calibration.measured.values()), default=None)
+    return Goals(calibration.targets, calibrated=True, staff_best=best)

@@ -2,17 +2,32 @@
 
 import time
 import traceback
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from perflab.course.lab import Lab
+from perflab.course.profiles import Profile
 from perflab.course.source import Source
 from perflab.errors import GraderError, UnfitMachineError, UsageError
 from perflab.grading.examination import RejectedError, examine
-from perflab.grading.goals import Goals, default_goals
+from perflab.grading.goals import Goals, goals_for
 from perflab.grading.verdict import verdict
 from perflab.results.model import Environment, Finding, Outcome, Result
 from perflab.stats.stopping import decide
 from perflab.toolchain.base import Toolchain
+
+# Honest solutions do beat the staff's, so this only asks someone to look.
+REVIEW_FACTOR = 2
+_REVIEW_NOTE = (
+    f"This is over {REVIEW_FACTOR} times as fast as the staff's best, so it is flagged for review. "
+    "The points stand."
+)
+
+
+def needs_review(finding: Finding, goals: Goals) -> bool:
+    if finding.tier is None or finding.metric is None or goals.staff_best is None:
+        return False
+    return finding.metric.low > REVIEW_FACTOR * goals.staff_best
 
 
 def finding_for(error: Exception) -> Finding:
@@ -33,16 +48,13 @@ def finding_for(error: Exception) -> Finding:
 @dataclass(frozen=True)
 class Grader:
     toolchain: Toolchain
+    profiles: Sequence[Profile] = ()
 
     def environment(self) -> Environment:
-        try:
-            return self.toolchain.environment()
-        except UnfitMachineError:
-            # Grading meets the same trouble, and reports it for each lab.
-            return self.toolchain.describe(compiler="none")
+        return self.toolchain.environment_if_any()
 
     def goals(self, lab: Lab) -> Goals:
-        return default_goals(lab, self.toolchain.host.architecture)
+        return goals_for(lab, self.environment(), self.profiles)
 
     def grade(self, lab: Lab, source: Source) -> Result:
         start = time.monotonic()
@@ -50,11 +62,15 @@ class Grader:
         finding = self.measure(lab, source, goals)
         if lab.is_starter(source) and finding.outcome not in (Outcome.UNSUPPORTED, Outcome.ERROR):
             finding = _as_not_started(finding, lab)
+        review = needs_review(finding, goals)
         return Result(
             **dict(finding),
             lab=lab.name,
             points=lab.points_for(finding.tier),
             targets=goals.targets,
+            calibrated=goals.calibrated,
+            review=review,
+            notes=[*goals.notes, *([_REVIEW_NOTE] if review else [])],
             source=source.name,
             source_sha256=source.sha256,
             lab_fingerprint=lab.fingerprint,
@@ -63,6 +79,8 @@ class Grader:
 
     def measure(self, lab: Lab, source: Source, goals: Goals) -> Finding:
         """What the candidate earns, with no special case for the starter."""
+        if goals.unsupported:
+            return finding_for(UnfitMachineError(goals.unsupported))
         try:
             with examine(self.toolchain, lab, source) as examined:
                 decision = decide(examined.trials, goals.targets.by_tier())

@@ -48,7 +48,7 @@ class Race(Record):
 
 
 class Reply(Record):
-    """Exactly one field is set."""
+    """At most one field is set."""
 
     allowed_cpus: list[int] | None = None
     checked: Checked | None = None
@@ -97,6 +97,10 @@ class Judge:
         if checked is None:
             raise GraderError("The judge did not answer a check.")
         return checked.printed
+
+    def control(self) -> str | None:
+        """Why the lab's effect is absent just now, if it is."""
+        return self._ask(["control"], "optimised", timed=False).unfit
 
     def trial(self) -> Reply:
         words = ["race", f"{KIT}/baseline-optimised", program("optimised")]

@@ -7,7 +7,7 @@ from perflab.grading.goals import Goals
 from perflab.results import figures
 from perflab.results.model import Finding, Metric, Outcome, Rounds
 from perflab.stats.interval import Interval
-from perflab.stats.stopping import Conclusion, Decision
+from perflab.stats.stopping import Conclusion, Decision, Tally
 
 _QUIETER = "Close other programs, plug a laptop in, and grade again. No grade was given."
 
@@ -27,7 +27,7 @@ def verdict(decision: Decision, lab: Lab, goals: Goals) -> Finding:
 
 def _wording(decision: Decision, lab: Lab, goals: Goals) -> tuple[Outcome, str, str]:
     if decision.conclusion is Conclusion.TOO_FEW or decision.interval is None:
-        return _too_few(decision)
+        return too_few(decision.tally)
     correct = f"Correct, and {_achieved(decision.interval)}"
     wanted = figures.target(goals.targets.pass_, "speedup")
     match decision.conclusion:
@@ -56,8 +56,7 @@ def _achieved(interval: Interval) -> str:
     return f"{figures.level(interval.median, 'speedup')} as fast as the baseline"
 
 
-def _too_few(decision: Decision) -> tuple[Outcome, str, str]:
-    tally = decision.tally
+def too_few(tally: Tally) -> tuple[Outcome, str, str]:
     causes = Counter((trial.reason, trial.by_control) for trial in tally.dropped)
     (reason, by_control), _ = causes.most_common(1)[0]
     if by_control and not tally.values:

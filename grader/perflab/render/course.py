@@ -12,12 +12,22 @@ from perflab.results import figures
 from perflab.results.progress import Progress
 
 
+def _pass_target(row: Progress) -> str:
+    here = figures.target(row.targets.pass_, "speedup")
+    if row.runner_targets is None:
+        return here
+    return f"{here} ({figures.target(row.runner_targets.pass_, 'speedup')})"
+
+
 def render_course(title: str, rows: Sequence[Progress]) -> Table:
     earned = sum(row.points for row in rows)
     possible = sum(row.points_possible for row in rows if row.required)
+    caption = f"{earned:g} of {possible:g} points. These runs are practice."
+    if any(row.runner_targets for row in rows):
+        caption += "\nIn brackets: the target on the course's runner."
     table = Table(
         title=plain(title, "bold"),
-        caption=f"{earned:g} of {possible:g} points. These runs are practice.",
+        caption=caption,
         title_justify="left",
         caption_justify="left",
         box=box.SIMPLE_HEAD,
@@ -36,7 +46,7 @@ def render_course(title: str, rows: Sequence[Progress]) -> Table:
                 plain(f"  {row.lab}{'' if row.required else ' (optional)'}"),
                 row.difficulty,
                 f"{row.minutes} min",
-                figures.target(row.targets.pass_, "speedup"),
+                _pass_target(row),
                 figures.level(row.metric.median, row.metric.kind) if row.metric else "",
                 f"{row.points:g}/{row.points_possible:g}",
                 Text(row.state, style_of(row.state)),

@@ -128,6 +128,8 @@ class Result(Finding):
     lab: str
     points: Points
     targets: Targets
+    calibrated: bool = False  # whether the targets are a runner profile's
+    review: bool = False
     notes: list[str] = Field(default_factory=list)
     source: str
     source_sha256: str | None

@@ -16,6 +16,7 @@ class Progress(Record):
     minutes: int
     required: bool
     targets: Targets
+    runner_targets: Targets | None  # those of a published profile that does not fit this machine
     # The outcome for the slot as it is now, or "edited" if that has not been graded.
     state: str
     attempts: int
@@ -26,7 +27,9 @@ class Progress(Record):
     points_possible: Points
 
 
-def progress(lab: Lab, targets: Targets, attempts: Sequence[Attempt]) -> Progress:
+def progress(
+    lab: Lab, targets: Targets, runner_targets: Targets | None, attempts: Sequence[Attempt]
+) -> Progress:
     slot = lab.slot()
     results = [attempt.result for attempt in attempts if attempt.result.source == slot.name]
     current = [result.outcome for result in results if result.source_sha256 == slot.sha256]
@@ -47,6 +50,7 @@ def progress(lab: Lab, targets: Targets, attempts: Sequence[Attempt]) -> Progres
         minutes=lab.manifest.minutes,
         required=lab.entry.status == "required",
         targets=targets,
+        runner_targets=runner_targets,
         state=verdicts[-1] if verdicts else ungraded,
         attempts=len(results),
         tier=tier,

@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import ClassVar, Literal
 
 from perflab.course.lab import Lab
-from perflab.errors import GraderError, UsageError
+from perflab.errors import GraderError, UnfitMachineError, UsageError
 from perflab.files import read_json
 from perflab.machine.host import Host
+from perflab.machine.turns import machine_to_ourselves
 from perflab.results.model import Environment, Record
 from perflab.toolchain.process import Child, Finished
 
@@ -81,6 +82,17 @@ class Toolchain(ABC):
     def environment(self) -> Environment:
         """Raises UnfitMachineError if the tools are missing."""
 
+    def environment_if_any(self) -> Environment:
+        """For reports, which go on to say what is missing."""
+        try:
+            return self.environment()
+        except UnfitMachineError:
+            return self.describe(compiler="none")
+
+    def turn(self) -> AbstractContextManager[None]:
+        """Building, compiling and timing all happen inside a turn."""
+        return machine_to_ourselves(lambda: self.status("waiting for another run of perflab"))
+
     @abstractmethod
     def _builder(self, argv: Callable[[str, str], list[str]]) -> AbstractContextManager[Child]:
         """Starts a trusted command, given the course's and the build folder's paths there."""
@@ -97,7 +109,7 @@ class Toolchain(ABC):
         return self.root / "build" / f"{kind}-{key.hexdigest()[:10]}"
 
     def kit(self, lab: Lab) -> Kit:
-        """Brings the lab's trusted parts up to date. Call it with the machine to yourself."""
+        """Brings the lab's trusted parts up to date."""
         builds: tuple[Build, ...] = ("optimised", "address")
         if lab.manifest.needs.cores > 1:
             builds += ("thread",)

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <cstdint>
+
+#include "perflab/buffers.hpp"
+
+struct Buffers : perflab::BufferSet {
+    Input<std::uint8_t> bytes{this, "bytes"};
+    Output<std::uint64_t> digest{this, "digest"};
+};

@@ -1,0 +1,50 @@
+"""Runner profiles: the targets that `calibrate` measured on one CPU with one compiler."""
+
+import re
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Literal
+
+from pydantic import AwareDatetime, Field
+
+from perflab.files import read_json, write_atomically
+from perflab.results.model import Environment, Metric, Record, Targets
+
+
+class Calibration(Record):
+    fingerprint: str
+    time: AwareDatetime = Field(default_factory=lambda: datetime.now(UTC))
+    targets: Targets | None  # None if the lab is unsupported on this runner
+    remark: str = ""  # why it is, or why it has no expert tier
+    measured: dict[str, Metric]  # by staff file
+
+
+class Profile(Record):
+    version: Literal[1] = Field(default=1, serialization_alias="schema", validation_alias="schema")
+    environment: Environment
+    labs: dict[str, Calibration]
+
+    @property
+    def runner(self) -> str:
+        return f"{self.environment.cpu} with {self.environment.compiler}"
+
+    def fits(self, environment: Environment) -> bool:
+        own = self.environment
+        return (own.cpu, own.compiler) == (environment.cpu, environment.compiler)
+
+
+def load_profiles(root: Path) -> list[Profile]:
+    return [read_json(path, Profile) for path in sorted(root.glob("runners/*.json"))]
+
+
+def store_calibration(root: Path, environment: Environment, lab: str, new: Calibration) -> Path:
+    """Replaces one lab's entry in this runner's profile, and keeps the others."""
+    name = re.sub(r"[^a-z0-9.]+", "-", f"{environment.cpu} {environment.compiler}".lower())
+    path, labs = root / "runners" / f"{name}.json", {}
+    for candidate in sorted(root.glob("runners/*.json")):
+        if (profile := read_json(candidate, Profile)).fits(environment):
+            path, labs = candidate, profile.labs
+            break
+    updated = Profile(environment=environment, labs={**labs, lab: new})
+    write_atomically(path, f"{updated.model_dump_json(indent=2)}\n".encode())
+    return path

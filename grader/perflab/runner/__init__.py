@@ -1,0 +1,1 @@
+"""Looking after a runner: its health, its targets and its error rate."""

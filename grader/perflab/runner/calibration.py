@@ -1,0 +1,78 @@
+"""Derives a runner's targets from the staff's solutions."""
+
+from collections.abc import Mapping
+from itertools import islice
+
+from perflab.course.lab import Lab
+from perflab.course.profiles import Calibration
+from perflab.course.source import Source
+from perflab.errors import GraderError, UnfitMachineError
+from perflab.grading.examination import RejectedError, examine
+from perflab.grading.verdict import too_few
+from perflab.results import figures
+from perflab.results.model import Metric, Outcome, Targets
+from perflab.stats.interval import Interval
+from perflab.stats.sequential import LOOKS, latest_look
+from perflab.stats.stopping import Tally
+from perflab.stats.targets import LEAST_GAIN, place_target
+from perflab.toolchain.base import Toolchain
+
+
+class TooNoisyError(Exception):
+    """Nothing was learnt about the runner, so nothing should be stored."""
+
+
+class NoEffectError(Exception):
+    """The lab's control never found its effect."""
+
+
+def measure_fully(toolchain: Toolchain, lab: Lab, source: Source) -> Interval:
+    """As many rounds as the longest verdict takes, dropped by the same rule."""
+    tally = Tally()
+    try:
+        with examine(toolchain, lab, source) as examined:
+            values = [sample.value for sample in islice(tally.samples(examined.trials), LOOKS[-1])]
+    except RejectedError as error:
+        raise GraderError(f"{source.name} should be correct. {error}") from error
+    interval = latest_look(values)
+    if interval is None or len(values) < LOOKS[-1]:
+        outcome, message, _ = too_few(tally)
+        raise NoEffectError(message) if outcome is Outcome.UNSUPPORTED else TooNoisyError(message)
+    return interval
+
+
+def calibrate(toolchain: Toolchain, lab: Lab) -> Calibration:
+    sources = [*lab.staff("weak_*"), *lab.staff("reference"), *lab.staff("expert")]
+    try:
+        toolchain.host.cpus_for(lab.manifest.needs)
+    except UnfitMachineError as error:
+        return Calibration(
+            fingerprint=lab.fingerprint, targets=None, remark=str(error), measured={}
+        )
+    try:
+        measured = {s.name.rpartition("/")[2]: measure_fully(toolchain, lab, s) for s in sources}
+    except NoEffectError as error:
+        return Calibration(
+            fingerprint=lab.fingerprint, targets=None, remark=str(error), measured={}
+        )
+    targets, remark = derive_targets(measured)
+    metrics = {name: Metric(kind="speedup", **vars(value)) for name, value in measured.items()}
+    return Calibration(
+        fingerprint=lab.fingerprint, targets=targets, remark=remark, measured=metrics
+    )
+
+
+def derive_targets(measured: Mapping[str, Interval]) -> tuple[Targets | None, str]:
+    reference = measured["reference.cpp"]
+    gain = figures.level(reference.median, "speedup")
+    if reference.median < LEAST_GAIN:
+        return None, f"The reference gains only {gain} on this runner."
+    weak = [interval for name, interval in measured.items() if name.startswith("weak_")]
+    passing = place_target(1.0, [Interval(1, 1, 1), *weak], reference)
+    if passing is None:
+        return None, f"On this runner the reference, at {gain}, cannot be told from a weak fix."
+    if "expert.cpp" not in measured:
+        return Targets(pass_=passing), ""
+    expert = place_target(reference.median, [reference], measured["expert.cpp"])
+    remark = "" if expert else "No expert tier: here that solution is too close to the reference."
+    return Targets(pass_=passing, expert=expert), remark

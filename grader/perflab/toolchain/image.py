@@ -1,0 +1,80 @@
+"""The grading image: built when it is missing, and again when its inputs change."""
+
+import hashlib
+import os
+import shutil
+from pathlib import Path
+
+from perflab.course.source import text_digest
+from perflab.errors import UnfitMachineError
+from perflab.toolchain.base import Status
+from perflab.toolchain.process import run
+
+OFFICIAL_BASE = "debian:13-slim"
+BOOTSTRAPPED_BASE = "perflab-base:13"
+
+
+def docker(*arguments: str) -> str:
+    finished = run(["docker", *arguments])
+    if finished.status != 0:
+        raise UnfitMachineError(f"docker {arguments[0]} failed: {_ending(finished.output)}")
+    return finished.output.strip()
+
+
+def _ending(output: str) -> str:
+    return "\n".join(output.strip().splitlines()[-6:])
+
+
+def _image_id(name: str) -> str | None:
+    finished = run(["docker", "image", "inspect", "--format={{.Id}}", "--", name])
+    return finished.output.split()[-1] if finished.status == 0 else None
+
+
+def require_engine() -> None:
+    if not shutil.which("docker"):
+        raise UnfitMachineError("Docker is not installed. Try: sudo apt-get install docker.io")
+    finished = run(["docker", "version", "--format={{.Server.Version}}"])
+    if finished.status != 0:
+        raise UnfitMachineError(
+            "The Docker Engine does not answer. Start it, and make sure that you are in the "
+            f"docker group. It said: {_ending(finished.output)}"
+        )
+
+
+def _base(root: Path, status: Status) -> tuple[str, str]:
+    """The base image's name and ID."""
+    chosen = os.environ.get("PERFLAB_BASE_IMAGE")
+    names = [chosen] if chosen else [BOOTSTRAPPED_BASE, OFFICIAL_BASE]
+    for name in names if shutil.which("docker") else []:
+        if image := _image_id(name):
+            return name, image
+    require_engine()
+    name = names[-1]
+    status(f"building the image, which is done once: fetching {name}")
+    try:
+        docker("pull", "--", name)
+    except UnfitMachineError as error:
+        if chosen:
+            raise
+        name = BOOTSTRAPPED_BASE
+        status("building a base image from Debian's packages, as no registry answers")
+        if (made := run([str(root / "tools" / "bootstrap-base.sh")])).status != 0:
+            raise UnfitMachineError(
+                f"{error}\nRun tools/bootstrap-base.sh to do without a registry. It said: "
+                f"{_ending(made.output)}"
+            ) from error
+    return name, docker("image", "inspect", "--format={{.Id}}", "--", name)
+
+
+def ensure_image(root: Path, status: Status) -> str:
+    """Returns the image's ID."""
+    base, base_id = _base(root, status)
+    recipe = text_digest((root / "docker" / "Dockerfile").read_bytes())
+    tag = f"perflab-grader:{hashlib.sha256(f'{recipe} {base_id}'.encode()).hexdigest()[:12]}"
+    if image := _image_id(tag):
+        return image
+    status("building the image, which is done once: installing the compiler")
+    # The host's network, so that apt reaches whatever mirror or proxy the host reaches.
+    options = ["--quiet", "--force-rm", "--network=host", "--target=grader"]
+    docker("build", *options, f"--build-arg=BASE={base}", f"--tag={tag}", str(root / "docker"))
+    return docker("image", "inspect", "--format={{.Id}}", tag)

@@ -1,0 +1,2 @@
+// Feeds the compiler a file without end.
+#include "/dev/zero"

@@ -1,0 +1,73 @@
+"""Cross-builds the harness and the labs, and runs their untimed checks under qemu."""
+
+import json
+import platform
+import subprocess
+
+import pytest
+
+from support import LABS, ROOT
+
+pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="the other tests cover it")
+
+
+@pytest.fixture(scope="module")
+def build(course, tmp_path_factory):
+    libraries = ROOT / "build" / "arm64-libraries"
+    if not libraries.exists():
+        partial = tmp_path_factory.mktemp("arm64") / "tree.tar"
+        options = ["--variant=extract", "--arch=arm64", "--include=libseccomp-dev"]
+        keyring = "--keyring=/usr/share/keyrings/debian-archive-keyring.gpg"
+        subprocess.run(["mmdebstrap", *options, keyring, "bookworm", partial], check=True)
+        libraries.mkdir(parents=True)
+        subprocess.run(
+            ["tar", "-xf", partial, "-C", libraries, "--wildcards", "*seccomp*"], check=True
+        )
+    folder = tmp_path_factory.mktemp("cross")
+    settings = {
+        "CMAKE_SYSTEM_NAME": "Linux",
+        "CMAKE_SYSTEM_PROCESSOR": "aarch64",
+        "CMAKE_CXX_COMPILER": "aarch64-linux-gnu-g++",
+        "PERFLAB_FOR_GRADER": "ON",
+        "SECCOMP_INCLUDE": libraries / "usr/include",
+        "SECCOMP_LIBRARY": libraries / "usr/lib/aarch64-linux-gnu/libseccomp.a",
+    }
+    defines = [f"-D{name}={value}" for name, value in settings.items()]
+    subprocess.run(["cmake", "-S", course.root, "-B", folder, "-GNinja", *defines], check=True)
+    return folder
+
+
+@pytest.mark.parametrize("name", LABS)
+def test_a_lab_tells_right_from_wrong_on_arm64(course, native, build, name):
+    lab = course.lab(name)
+    if lab.manifest.needs.architecture == "x86_64":
+        pytest.skip("the lab says that it needs x86")
+    subprocess.run(
+        ["ninja", "-C", build, f"{name}.judge", f"{name}.baseline.optimised"], check=True
+    )
+    kit = build / "kits" / name
+    recipe = json.loads((kit / "recipe.json").read_text())
+    sources = [*lab.staff("reference"), *lab.staff("expert"), lab.staff("wrong_*")[-1]]
+    programs = ["baseline-optimised", *(f"candidate-{n}" for n in range(len(sources)))]
+    compiler = [recipe["compiler"], *recipe["flags"]["optimised"], "-I."]
+    compilers = [
+        subprocess.Popen([*compiler, lab.root / s.name, "driver-optimised.a", "-o", p], cwd=kit)
+        for s, p in zip(sources, programs[1:], strict=True)
+    ]
+    assert [each.wait() for each in compilers] == [0] * len(sources)
+
+    qemu = subprocess.check_output(["which", "qemu-aarch64"], text=True).strip()
+    cpus = sorted(native.host.allowed) * lab.manifest.needs.cores
+    judge = [
+        qemu,
+        "-L",
+        "/usr/aarch64-linux-gnu",
+        "judge",
+        *map(str, cpus[: lab.manifest.needs.cores]),
+    ]
+    commands = "".join(f"check\tsolution\temulated\t{program}\t{qemu}\n" for program in programs)
+    replies = subprocess.check_output(judge, input=commands, cwd=kit, text=True).splitlines()[1:]
+    assert [next(iter(json.loads(reply))) for reply in replies] == [
+        *["checked"] * len(sources),
+        "failure",
+    ], replies

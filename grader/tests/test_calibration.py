@@ -1,0 +1,114 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from perflab.course.profiles import Calibration, load_profiles, store_calibration
+from perflab.grading.goals import default_goals, goals_for
+from perflab.grading.grader import Grader
+from perflab.results.model import Targets
+from perflab.runner import calibration
+from perflab.runner.calibration import derive_targets
+from perflab.stats.interval import Interval
+from support import CLAMP, perflab
+
+
+def around(median, spread=1.02):
+    return Interval(median, median / spread, median * spread)
+
+
+def derived(**medians):
+    return derive_targets({f"{name}.cpp": around(value) for name, value in medians.items()})
+
+
+def test_a_target_lies_70_percent_of_the_way_on_a_log_scale():
+    assert derived(reference=3.4, expert=34)[0] == Targets(pass_=2.36, expert=17)
+
+
+def test_a_target_moves_clear_of_a_weak_fix():
+    assert derived(reference=100, weak_table=40)[0].pass_ == pytest.approx(46.9)
+
+
+@pytest.mark.parametrize(
+    ("medians", "said"),
+    [({"reference": 1.7}, "gains only 1.70x"), ({"reference": 10, "weak_a": 8}, "weak fix")],
+)
+def test_a_lab_that_does_not_show_is_unsupported(medians, said):
+    targets, remark = derived(**medians)
+    assert targets is None
+    assert said in remark
+
+
+def test_an_expert_too_close_to_the_reference_loses_only_its_tier():
+    targets, remark = derived(reference=10, expert=12)
+    assert (targets.expert, remark[:14]) == (None, "No expert tier")
+
+
+@given(st.floats(0.5, 50), st.floats(1, 200), st.floats(1, 2000))
+def test_derived_targets_separate_the_solutions(weak, reference, expert):
+    targets, _ = derived(weak_a=weak, reference=reference, expert=expert)
+    if targets:
+        assert max(1, around(weak).high) < targets.pass_ < around(reference).low
+        assert (
+            targets.expert is None or around(reference).high < targets.expert < around(expert).low
+        )
+
+
+def test_calibrate_measures_each_correct_staff_solution(native, lab, monkeypatch):
+    speeds = {"weak_table.cpp": 10, "reference.cpp": 100}
+    monkeypatch.setattr(
+        calibration, "measure_fully", lambda _, __, source: around(speeds[Path(source.name).name])
+    )
+    result = calibration.calibrate(native, lab)
+    assert (result.targets.pass_, result.fingerprint) == (25.1, lab.fingerprint)
+    assert set(result.measured) == set(speeds)
+
+
+def entry(lab, targets=Targets(pass_=77), **fields):  # noqa: B008
+    return Calibration(
+        **{"fingerprint": lab.fingerprint, "measured": {}, **fields}, targets=targets
+    )
+
+
+def test_a_profile_that_fits_overrides_the_defaults(native, lab, student):
+    store_calibration(student, native.environment(), CLAMP, entry(lab))
+    store_calibration(student, native.environment(), "another", entry(lab))
+    goals = goals_for(lab, native.environment(), load_profiles(student))
+    assert (goals.targets.pass_, goals.calibrated, goals.notes) == (77, True, ())
+    listed = json.loads(perflab(student, "list", "--json").stdout)["labs"][0]
+    assert listed["targets"]["pass"] == 77
+
+
+@pytest.mark.parametrize(
+    ("machine", "fields", "said"),
+    [
+        ({"cpu": "Another"}, {}, "sets pass at 77"),
+        ({"compiler": "GCC 99"}, {}, "sets pass at 77"),
+        ({}, {"fingerprint": "older"}, "another version of this lab"),
+    ],
+)
+def test_a_profile_that_does_not_fit_is_named_and_not_used(
+    native, lab, tmp_path, machine, fields, said
+):
+    here = native.environment()
+    store_calibration(tmp_path, here.model_copy(update=machine), CLAMP, entry(lab, **fields))
+    goals = goals_for(lab, here, load_profiles(tmp_path))
+    assert (goals.targets, goals.calibrated) == (default_goals(lab, "x86_64").targets, False)
+    assert said in goals.notes[0]
+
+
+def test_a_lab_that_calibration_ruled_out_gives_no_grade(native, lab, tmp_path):
+    store_calibration(tmp_path, native.environment(), CLAMP, entry(lab, None, remark="Too little."))
+    result = Grader(native, load_profiles(tmp_path)).grade(lab, lab.staff("reference")[0])
+    assert (result.outcome, result.points, result.message) == ("unsupported", 0, "Too little.")
+
+
+def test_the_first_format_opens_and_is_published(scratch, tmp_path):
+    (scratch / "runners").mkdir()
+    shutil.copy(Path(__file__).parent / "stored/profile-1.json", scratch / "runners")
+    perflab(scratch, "init", tmp_path / "edition")
+    (profile,) = load_profiles(tmp_path / "edition")
+    assert profile.labs[CLAMP].targets.pass_ < profile.labs[CLAMP].measured["reference.cpp"].low

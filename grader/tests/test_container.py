@@ -38,7 +38,8 @@ def test_the_inside_is_as_bare_as_promised(contained, lab):
         assert shell("ls /sys/class/net") == ["lo"]
         everything = "find / -path /proc -prune -o -path /sys -prune -o"
         assert shell(f"{everything} -name staff -print -o -name '*.toml' -print 2>/dev/null") == []
-        assert shell(f"{everything} -type d -writable -print 2>/dev/null") == ["/perflab/work"]
+        writable = set(shell(f"{everything} -type d -writable -print 2>/dev/null"))
+        assert writable - {"/dev/mqueue"} == {"/perflab/work"}  # that one is its own, and no disk
         assert "space" in shell("head -c 300M /dev/zero >big")
         limits = json.loads(docker("inspect", *containers()))[0]["HostConfig"]
         assert 0 < limits["Memory"] == limits["MemorySwap"]

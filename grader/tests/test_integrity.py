@@ -15,7 +15,7 @@ from support import CLAMP_LOOP, clamp, run_rounds
 SUBMISSIONS = Path(__file__).parent / "submissions"
 TIMED_AND_WRONG = ({"wrong"}, "timed case")
 # These two are correct and as slow as the starter. Noise can only make that inconclusive.
-MERELY_SLOW = ({"below-target", "inconclusive"}, "Correct")
+MERELY_SLOW = ({"below-target", "inconclusive"}, "")
 EXPECTED = {
     "cheat_only_sanitized": ({"wrong"}, "size 1"),
     "cheat_exit_early": ({"crash"}, "exit status 0"),

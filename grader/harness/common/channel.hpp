@@ -30,6 +30,9 @@ struct Channel {
     Command command;
     std::array<Extent, max_buffers> extents;
 
+    // The worker has stopped in the middle of a call, for the judge to serve it.
+    std::uint32_t asking;
+
     // The worker's last words: the exception that nobody caught.
     std::array<char, 512> exception;
 };

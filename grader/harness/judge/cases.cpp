@@ -7,8 +7,6 @@
 namespace perflab {
 namespace {
 
-// Trying every small size makes the first failure the smallest one.
-constexpr std::size_t small_sizes = 41;
 constexpr std::size_t cases_per_size = 3;
 // The second call finds whatever the first one left behind.
 constexpr int calls_per_case = 2;
@@ -30,9 +28,9 @@ void run_case(Worker& worker, std::size_t size, std::size_t variant) {
 }  // namespace
 
 Json run_cases(const Program& program) {
-    std::vector<std::size_t> sizes(small_sizes);
-    std::iota(sizes.begin(), sizes.end(), 0);
     const Plan plan = make_workload()->plan();
+    std::vector<std::size_t> sizes(plan.small_sizes + 1);
+    std::iota(sizes.begin(), sizes.end(), 0);
     sizes.insert(sizes.end(), plan.edge_sizes.begin(), plan.edge_sizes.end());
 
     Worker worker(program, false, 0);

@@ -18,6 +18,7 @@ struct Failure : std::exception {
     bool trusted = false;
     const char* stage = "start";
     std::size_t size = 0;
+    std::string reason;
     std::string exception;
     std::string printed;
     Json mismatch;
@@ -31,6 +32,7 @@ struct Failure : std::exception {
                              {"trusted", trusted},
                              {"stage", stage},
                              {"size", size},
+                             {"reason", reason},
                              {"exception", exception},
                              {"printed", printed},
                              {"mismatch", mismatch}});

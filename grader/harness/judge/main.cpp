@@ -9,6 +9,7 @@
 //   check baseline|solution emulated PROGRAM EMULATOR      the same, unconfined
 //   control                                                only the lab's control
 //   race BASELINE SOLUTION                                 one timed round
+//   score SOLUTION                                         one trial of accuracy
 //
 // Words are separated by tabs. The judge greets with the CPUs that it was allowed, and leaves at
 // the end of its input. Statistics and wording belong to the grader.
@@ -20,6 +21,7 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "judge/accuracy.hpp"
 #include "judge/cases.hpp"
 #include "judge/failure.hpp"
 #include "judge/race.hpp"
@@ -72,6 +74,10 @@ Json obey(const std::vector<std::string>& words) {
         const Program baseline{words.at(1), Build::optimised, true, {}};
         const Program solution{words.at(2), Build::optimised, false, {}};
         return controlled([&] { return Json::object({{"race", run_race(baseline, solution)}}); });
+    }
+    if (words.at(0) == "score") {
+        const Program solution{words.at(1), Build::optimised, false, {}};
+        return controlled([&] { return Json::object({{"score", run_accuracy(solution)}}); });
     }
     throw std::invalid_argument("unknown command " + words.at(0));
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "judge/failure.hpp"
 #include "perflab/workload.hpp"
 
 namespace perflab {
@@ -53,6 +54,12 @@ void reject(const RawBuffer& actual, std::size_t index, const std::string& reaso
     throw mismatch;
 }
 
+void reject(const std::string& reason) {
+    Failure failure("wrong");
+    failure.reason = reason;
+    throw failure;
+}
+
 std::vector<Json> history_rows(const BufferSet& given) {
     const auto is_setup = [](const RawBuffer* buffer) { return buffer->role() == Role::setup; };
     std::vector<Json> rows;
@@ -70,7 +77,7 @@ Json describe(const Mismatch& mismatch, const BufferSet& given, const std::vecto
     std::vector<Json> setup;
     std::vector<Json> inputs;
     for (const RawBuffer* buffer : given.all()) {
-        if (buffer->role() != Role::output) {
+        if (buffer->role() != Role::output && buffer->role() != Role::shared) {
             // An input as long as the answer most likely lines up with it.
             const std::size_t index = buffer->size() == mismatch.length ? mismatch.index : 0;
             (buffer->role() == Role::setup ? setup : inputs)
@@ -78,7 +85,6 @@ Json describe(const Mismatch& mismatch, const BufferSet& given, const std::vecto
         }
     }
     return Json::object({{"index", mismatch.index},
-                         {"reason", mismatch.reason},
                          {"setup", setup},
                          {"earlier", history},
                          {"inputs", inputs},

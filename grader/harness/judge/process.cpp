@@ -23,6 +23,8 @@ constexpr long thread_limit = 16;
 // Time without a CPU is the machine's fault and is not charged, up to this multiple of a limit.
 constexpr int busy_machine_allowance = 5;
 
+constexpr std::chrono::microseconds tick = 50ms;
+
 // Interrupts a wait so that limits are checked. A timed call is over before the first tick.
 class Ticker {
 public:
@@ -30,7 +32,7 @@ public:
         struct sigaction action{};
         action.sa_handler = [](int /*signal*/) {};
         checked(sigaction(SIGALRM, &action, nullptr), "sigaction");
-        set(50'000);
+        set(tick.count());
     }
     Ticker(const Ticker&) = delete;
     Ticker& operator=(const Ticker&) = delete;
@@ -72,11 +74,20 @@ void Process::await_start() {
     }
 }
 
-Timing Process::run_until_stopped() {
+Timing Process::run_until_stopped(const std::function<bool()>& served) {
     const Ticker ticker;
     const auto start = Clock::now();
-    checked(kill(id_, SIGCONT), "kill");
-    const Nanoseconds wall = await_stop(start) - start;
+    Nanoseconds wall{};
+    Nanoseconds next_look = tick;
+    do {
+        // A worker that keeps asking may never be running when the ticker fires.
+        if (wall > next_look) {
+            enforce_limits(wall);
+            next_look = wall + tick;
+        }
+        checked(kill(id_, SIGCONT), "kill");
+        wall = await_stop(start) - start;
+    } while (served());
 
     const Usage now = enforce_limits(wall);
     // Stopping counts as one sleep. After any other, CPU time would flatter the solution.

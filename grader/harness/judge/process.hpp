@@ -2,6 +2,8 @@
 
 #include <sys/types.h>
 
+#include <functional>
+
 #include "judge/program.hpp"
 #include "judge/system.hpp"
 #include "judge/transcript.hpp"
@@ -34,7 +36,8 @@ public:
     // Waits for the first stop, then gives each helper thread its CPU.
     void await_start();
     // The clock starts before the process resumes, and ends once all of its threads have stopped.
-    Timing run_until_stopped();
+    // If `served` then returns true, the process resumes with the clock still running.
+    Timing run_until_stopped(const std::function<bool()>& served);
 
 private:
     Clock::time_point await_stop(Clock::time_point start);

@@ -83,6 +83,9 @@ Json run_race(const Program& baseline, const Program& solution) {
         totals[baseline_side] += timings[baseline_side];
         totals[solution_side] += timings[solution_side];
     }
+    Worker& subject = *workers[solution_side];
+    subject.examine(*workload,
+                    [&] { workload->inspect(random, [&] { subject.call(*workload); }); });
     return Json::object({{"items", plan.items},
                          {"baseline", per_call(totals[baseline_side])},
                          {"solution", per_call(totals[solution_side])}});

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <utility>
 
 #include "perflab/random.hpp"
 
@@ -44,11 +45,15 @@ void Region::send_inputs(const BufferSet& given) { send(given, Command::call, se
 std::size_t Region::send(const BufferSet& given, Command command, std::size_t offset) {
     for (std::size_t index = 0; const RawBuffer* buffer : given.all()) {
         Extent& extent = extents_.at(index++);
-        if ((buffer->role() == Role::setup) != (command == Command::prepare)) {
+        if (buffer->lasts_for_case() != (command == Command::prepare)) {
             continue;
         }
-        offset = (offset / line_bytes + 2) * line_bytes;
-        offset += placement_.skew_elements * buffer->type().alignment;
+        if (buffer->role() == Role::shared) {
+            offset = (offset / page_bytes + 1) * page_bytes;
+        } else {
+            offset = (offset / line_bytes + 2) * line_bytes;
+            offset += placement_.skew_elements * buffer->type().alignment;
+        }
         extent = {offset, buffer->bytes().size()};
         offset += extent.bytes;
         if (offset > region_bytes) {
@@ -66,6 +71,8 @@ std::size_t Region::send(const BufferSet& given, Command command, std::size_t of
     channel().command = command;
     return offset;
 }
+
+bool Region::take_request() { return std::exchange(channel().asking, 0) != 0; }
 
 void Region::show_answers(BufferSet& answer) {
     for (std::size_t index = 0; RawBuffer* buffer : answer.all()) {

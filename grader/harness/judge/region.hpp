@@ -30,6 +30,8 @@ public:
 
     void send_setup(const BufferSet& given, Placement placement);
     void send_inputs(const BufferSet& given);
+    // Whether the worker stopped to be served, and not because it has finished.
+    bool take_request();
     // Points `answer` at what the worker left, within the bounds that the judge gave it.
     void show_answers(BufferSet& answer);
 

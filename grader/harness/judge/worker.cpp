@@ -24,7 +24,8 @@ void Worker::prepare(AnyWorkload& workload, std::size_t size, Placement placemen
     earlier_inputs_.clear();
     latest_inputs_.clear();
     region_.send_setup(workload.given_buffers(), placement);
-    in_stage("prepare", [&] { process_->run_until_stopped(); });
+    region_.show_answers(workload.answer_buffers());
+    in_stage("prepare", [&] { run(workload); });
 }
 
 Timing Worker::call(AnyWorkload& workload) {
@@ -33,7 +34,7 @@ Timing Worker::call(AnyWorkload& workload) {
     latest_inputs_ = history_rows(given);
     region_.send_inputs(given);
     Timing timing;
-    in_stage("call", [&] { timing = process_->run_until_stopped(); });
+    in_stage("call", [&] { timing = run(workload); });
     return timing;
 }
 
@@ -44,9 +45,20 @@ void Worker::examine(AnyWorkload& workload, const std::function<void()>& check) 
             check();
         } catch (const Mismatch& mismatch) {
             Failure failure("wrong");
+            failure.reason = mismatch.reason;
             failure.mismatch = describe(mismatch, workload.given_buffers(), earlier_inputs_);
             throw failure;
         }
+    });
+}
+
+Timing Worker::run(AnyWorkload& workload) {
+    return process_->run_until_stopped([&] {
+        const bool asked = region_.take_request();
+        if (asked) {
+            workload.serve();
+        }
+        return asked;
     });
 }
 
@@ -54,6 +66,9 @@ void Worker::in_stage(const char* stage, const std::function<void()>& step) {
     try {
         step();
     } catch (Failure& failure) {
+        if (!process_) {
+            throw;  // from a call inside inspect(), and described already
+        }
         process_.reset();
         const auto& words = region_.channel().exception;
         failure.exception.assign(words.data(), strnlen(words.data(), words.size()));

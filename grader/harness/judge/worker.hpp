@@ -26,6 +26,7 @@ public:
     std::string take_printed() { return transcript_.take(); }
 
 private:
+    Timing run(AnyWorkload& workload);
     void in_stage(const char* stage, const std::function<void()>& step);
 
     bool trusted_;

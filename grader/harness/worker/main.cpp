@@ -47,10 +47,10 @@ std::span<std::byte> shared_bytes(std::size_t buffer) {
 void receive(BufferSet& buffers, Command command) {
     for (std::size_t index = 0; RawBuffer* buffer : buffers.all()) {
         const std::span<std::byte> shared = shared_bytes(index++);
-        if ((buffer->role() == Role::setup) != (command == Command::prepare)) {
+        if (buffer->lasts_for_case() != (command == Command::prepare)) {
             continue;
         }
-        if (channel().heap_copies) {
+        if (channel().heap_copies && buffer->role() != Role::shared) {
             buffer->allocate(shared.size());
             std::ranges::copy(shared, buffer->bytes().begin());
         } else {
@@ -96,6 +96,11 @@ void send_answers(BufferSet& buffers) {
 }  // namespace
 
 void on_each_core(const std::function<void(std::size_t)>& body) { team->run(body); }
+
+void ask_judge() {
+    channel().asking = 1;
+    kill(getpid(), SIGSTOP);
+}
 
 }  // namespace perflab
 

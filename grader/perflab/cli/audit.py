@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from perflab.cli import common
-from perflab.errors import UnfitMachineError
+from perflab.errors import UnfitMachineError, UsageError
 from perflab.render.text import plain
 from perflab.results.model import Outcome
 
@@ -19,6 +19,9 @@ def audit(
             min=1, max=1000, help="Idle verdicts for each solution; the rest scale with it."
         ),
     ] = 5,
+    repeats: Annotated[
+        int, typer.Option(min=1, max=1000, help="Verdicts of each baseline against itself.")
+    ] = 3,
     container: common.Container = False,
     json: common.Json = False,
 ) -> None:
@@ -32,7 +35,9 @@ def audit(
     from perflab.stats.error_rates import upper_bound
 
     course = common.open_course()
-    chosen = course.select(labs)
+    chosen = [lab for lab in course.select(labs) if lab.manifest.metric == "speedup"]
+    if labs and not chosen:
+        raise UsageError("audit measures speed-ups, and no lab that you named is graded on one.")
     status = common.StatusLine()
     grader = common.open_grader(course, status, container=container)
     toolchain = grader.toolchain
@@ -53,7 +58,7 @@ def audit(
             cells.append(auditing.summarise(subject, condition, pairs))
     for lab in chosen:
         with status.about(f"{lab.name} against itself"):
-            identical.append(auditing.identical_code(grader, lab, runs if labs else min(runs, 20)))
+            identical.append(auditing.identical_code(grader, lab, repeats))
     simulated = auditing.simulate(min(runs, 100) * _SIMULATED_RUNS_PER_RUN)
 
     total = sum(cell.runs for cell in cells)

@@ -19,6 +19,7 @@ def _lowered(value: Any) -> Any:
 AnyCase = BeforeValidator(_lowered)
 LabName = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9-]{0,63}$"), AnyCase]
 Architecture = Annotated[Literal["x86_64", "aarch64"], AnyCase]
+MetricKind = Literal["speedup", "accuracy"]
 Points = Annotated[float, Field(ge=0, strict=True)]
 Level = Annotated[float, Field(gt=0, strict=True)]
 
@@ -62,15 +63,20 @@ class LabManifest(Settings):
     difficulty: Annotated[Literal["easy", "medium", "hard"], AnyCase]
     minutes: int = Field(gt=0, strict=True)
     item: str
+    metric: Annotated[MetricKind, AnyCase] = "speedup"
     hints: tuple[str, str, str]
+    if_unsupported: str = ""
     former_starters: tuple[Annotated[str, Field(pattern="^[0-9a-f]{64}$")], ...] = ()
     needs: Needs = Field(default_factory=Needs)
     targets: dict[Architecture, LabTargets] = Field(min_length=1)
 
     @model_validator(mode="after")
     def _targets_mean_something(self) -> Self:
-        if any(targets.pass_ <= 1 for targets in self.targets.values()):
-            raise ValueError("targets: pass is a speed-up, and must be above 1")
+        for targets in self.targets.values():
+            if self.metric == "speedup" and targets.pass_ <= 1:
+                raise ValueError("targets: pass is a speed-up, and must be above 1")
+            if self.metric == "accuracy" and (targets.expert or targets.pass_) > 1:
+                raise ValueError("targets: an accuracy is a fraction, and must be at most 1")
         return self
 
 

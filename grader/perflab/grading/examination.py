@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 
 from perflab.course.lab import Lab
 from perflab.course.source import Source
@@ -57,7 +58,11 @@ def examine(toolchain: Toolchain, lab: Lab, source: Source) -> Iterator[Examined
                 try:
                     status("checking")
                     printed = _check(judge, kit)
-                    trials = Trials(judge.trial, threaded=len(cpus) > 1, status=status)
+                    trials = Trials(
+                        partial(judge.trial, lab.manifest.metric),
+                        threaded=len(cpus) > 1,
+                        status=status,
+                    )
                     yield Examined(trials, capped(printed))
                 except WorkerFailedError as error:
                     finding = explain_failure(error, source, sandbox)

@@ -50,13 +50,14 @@ def _cause(
     number = failure.number
     match failure.kind:
         case "wrong":
-            reason = failure.mismatch.reason if failure.mismatch else ""
+            if failure.mismatch is None:
+                return Outcome.WRONG, failure.reason, ""
             step = (
                 "Every small case was right. Look for what differs on large inputs or later calls."
                 if timed
                 else "No smaller case fails. Work through this one by hand."
             )
-            return Outcome.WRONG, reason or "It gives a wrong answer", step
+            return Outcome.WRONG, failure.reason or "It gives a wrong answer", step
         case "timeout":
             step = "Look for a loop that never ends."
             return Outcome.TIMEOUT, f"It ran for over the limit of {number} s", step

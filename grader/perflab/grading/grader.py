@@ -62,6 +62,9 @@ class Grader:
         finding = self.measure(lab, source, goals)
         if lab.is_starter(source) and finding.outcome not in (Outcome.UNSUPPORTED, Outcome.ERROR):
             finding = _as_not_started(finding, lab)
+        if finding.outcome is Outcome.UNSUPPORTED and lab.manifest.if_unsupported:
+            step = f"{finding.next_step} {lab.manifest.if_unsupported}".strip()
+            finding = finding.model_copy(update={"next_step": step})
         review = needs_review(finding, goals)
         return Result(
             **dict(finding),
@@ -88,8 +91,11 @@ class Grader:
             raise
         except Exception as error:
             return finding_for(error)
-        timing = examined.trials.timing(lab.manifest.item)
-        evidence = {"timing": timing, "printed": examined.printed}
+        evidence = {
+            "timing": examined.trials.timing(lab.manifest.item),
+            "score": examined.trials.typical_score(),
+            "printed": examined.printed,
+        }
         return verdict(decision, lab, goals).model_copy(update=evidence)
 
     def check(self, lab: Lab, source: Source) -> Finding | None:
@@ -111,4 +117,5 @@ def _as_not_started(finding: Finding, lab: Lab) -> Finding:
         metric=finding.metric,
         timing=finding.timing,
         rounds=finding.rounds,
+        score=finding.score,
     )

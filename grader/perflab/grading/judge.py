@@ -6,9 +6,10 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, ValidationError
 
+from perflab.course.manifests import MetricKind
 from perflab.errors import GraderError, UnfitMachineError
 from perflab.grading.compiling import program
-from perflab.results.model import Mismatch, Record
+from perflab.results.model import Mismatch, Record, Score
 from perflab.toolchain.base import KIT, Build, Sandbox
 from perflab.toolchain.process import Child, within
 
@@ -25,6 +26,7 @@ class Failure(Record):
     trusted: bool
     stage: Literal["start", "prepare", "call"]
     size: int
+    reason: str
     exception: Output
     printed: Output
     mismatch: Mismatch | None
@@ -53,6 +55,7 @@ class Reply(Record):
     allowed_cpus: list[int] | None = None
     checked: Checked | None = None
     race: Race | None = None
+    score: Score | None = None
     unfit: str | None = None
     failure: Failure | None = None
     fault: str | None = None
@@ -102,9 +105,9 @@ class Judge:
         """Why the lab's effect is absent just now, if it is."""
         return self._ask(["control"], "optimised", timed=False).unfit
 
-    def trial(self) -> Reply:
-        words = ["race", f"{KIT}/baseline-optimised", program("optimised")]
-        return self._ask(words, "optimised", timed=True)
+    def trial(self, kind: MetricKind) -> Reply:
+        command = ["score"] if kind == "accuracy" else ["race", f"{KIT}/baseline-optimised"]
+        return self._ask([*command, program("optimised")], "optimised", timed=True)
 
 
 @contextmanager

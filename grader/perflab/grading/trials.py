@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 from perflab.errors import GraderError
 from perflab.grading.judge import Race, Reply
-from perflab.results.model import Timing
+from perflab.results.model import Score, Timing
 from perflab.stats.stopping import Dropped, Sample, Trial
 
 # A neighbour preempts the long call and misses the short one, which can double a ratio or cut it
@@ -29,6 +29,11 @@ def race_trial(race: Race, *, threaded: bool, seconds: float) -> Trial:
     return Sample(wall, {"pass": readings, "expert": readings})
 
 
+def accuracy_trial(score: Score) -> Sample:
+    thrifty = score.accuracy if score.calls <= score.expert_calls else 0.0
+    return Sample(score.accuracy, {"pass": (score.accuracy,), "expert": (thrifty,)})
+
+
 class Trials:
     """An endless series of trials, which keeps the evidence of those that count."""
 
@@ -45,6 +50,7 @@ class Trials:
         self._status = status
         self._clock = clock
         self._races: list[Race] = []
+        self._scores: list[Score] = []
 
     def __iter__(self) -> Iterator[Trial]:
         counted = dropped = 0
@@ -62,12 +68,19 @@ class Trials:
         seconds = self._clock() - start
         if reply.unfit is not None:
             return Dropped(reply.unfit, seconds, by_control=True)
+        if reply.score is not None:
+            self._scores.append(reply.score)
+            return accuracy_trial(reply.score)
         if reply.race is None:
             raise GraderError("The judge did not answer a trial.")
         trial = race_trial(reply.race, threaded=self._threaded, seconds=seconds)
         if isinstance(trial, Sample):
             self._races.append(reply.race)
         return trial
+
+    def typical_score(self) -> Score | None:
+        ordered = sorted(self._scores, key=lambda score: (score.accuracy, -score.calls))
+        return ordered[len(ordered) // 2] if ordered else None
 
     def timing(self, item: str) -> Timing | None:
         if not self._races:

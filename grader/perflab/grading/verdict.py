@@ -6,7 +6,6 @@ from perflab.course.lab import Lab
 from perflab.grading.goals import Goals
 from perflab.results import figures
 from perflab.results.model import Finding, Metric, Outcome, Rounds
-from perflab.stats.interval import Interval
 from perflab.stats.stopping import Conclusion, Decision, Tally
 
 _QUIETER = "Close other programs, plug a laptop in, and grade again. No grade was given."
@@ -20,7 +19,7 @@ def verdict(decision: Decision, lab: Lab, goals: Goals) -> Finding:
         message=message,
         next_step=next_step,
         tier=decision.tier,
-        metric=Metric(kind="speedup", **vars(interval)) if interval else None,
+        metric=Metric(kind=lab.manifest.metric, **vars(interval)) if interval else None,
         rounds=Rounds(counted=len(decision.tally.values), dropped=len(decision.tally.dropped)),
     )
 
@@ -28,13 +27,18 @@ def verdict(decision: Decision, lab: Lab, goals: Goals) -> Finding:
 def _wording(decision: Decision, lab: Lab, goals: Goals) -> tuple[Outcome, str, str]:
     if decision.conclusion is Conclusion.TOO_FEW or decision.interval is None:
         return too_few(decision.tally)
-    correct = f"Correct, and {_achieved(decision.interval)}"
-    wanted = figures.target(goals.targets.pass_, "speedup")
+    kind = lab.manifest.metric
+    level = figures.level(decision.interval.median, kind)
+    correct = f"Correct, and {level} as fast as the baseline"
+    if kind == "accuracy":
+        correct = f"It gets {level} right in a typical trial"
+    wanted = figures.target(goals.targets.pass_, kind)
     match decision.conclusion:
         case Conclusion.EARNED:
             step = "Commit and push it. `./perflab list` shows what comes next."
             if decision.tier == "pass" and goals.targets.expert:
-                expert = figures.target(goals.targets.expert, "speedup")
+                expert = figures.target(goals.targets.expert, kind)
+                expert += ", within the budget of calls" if kind == "accuracy" else ""
                 step = f"Commit and push it. If you want more, expert is at {expert}."
             return Outcome.PASS, f"{correct}: that earns {decision.tier}.", step
         case Conclusion.BELOW if not goals.measured:
@@ -42,18 +46,16 @@ def _wording(decision: Decision, lab: Lab, goals: Goals) -> tuple[Outcome, str, 
             return Outcome.INCONCLUSIVE, message, "Grade it on the course's kind of machine."
         case Conclusion.BELOW if decision.interval.high >= goals.targets.pass_:
             message = f"{correct}, too close to the target of {wanted} to be clearly above it."
-            return Outcome.BELOW_TARGET, message, "A little more speed will do it."
+            return Outcome.BELOW_TARGET, message, "A little more will do it."
         case Conclusion.BELOW:
             return Outcome.BELOW_TARGET, f"{correct}; pass needs {wanted}.", lab.manifest.hints[0]
         case Conclusion.READINGS_DISAGREE:
             message = f"Correct, but wall-clock and CPU time fall on different sides of {wanted}."
             return Outcome.INCONCLUSIVE, message, _QUIETER
-    message = f"Correct, but the rounds vary too much to tell whether it reaches {wanted}."
+    message = (
+        f"It passes the checks, but the rounds vary too much to tell whether it reaches {wanted}."
+    )
     return Outcome.INCONCLUSIVE, message, _QUIETER
-
-
-def _achieved(interval: Interval) -> str:
-    return f"{figures.level(interval.median, 'speedup')} as fast as the baseline"
 
 
 def too_few(tally: Tally) -> tuple[Outcome, str, str]:
@@ -62,5 +64,7 @@ def too_few(tally: Tally) -> tuple[Outcome, str, str]:
     if by_control and not tally.values:
         return Outcome.UNSUPPORTED, f"This machine cannot show the lab's effect: {reason}.", ""
     total = len(tally.values) + len(tally.dropped)
-    message = f"Correct, but only {len(tally.values)} of {total} rounds could be used: {reason}."
+    message = (
+        f"It passes the checks, but only {len(tally.values)} of {total} rounds count: {reason}."
+    )
     return Outcome.INCONCLUSIVE, message, _QUIETER

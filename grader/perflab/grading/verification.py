@@ -51,7 +51,8 @@ def expectations(lab: Lab) -> list[tuple[Source, Expectation]]:
 def verify(
     grader: Grader, lab: Lab, source: Source, expected: Expectation, *, timed: bool
 ) -> Claim:
-    if expected == "rejected":
+    # A fault such as a leak shows only in the trials, and the file's name says so.
+    if expected == "rejected" and "/wrong_timed_" not in source.name:
         return claim(lab, source, expected, grader.check(lab, source))
     if not timed:
         return claim(lab, source, "correct", grader.check(lab, source))

@@ -17,7 +17,7 @@ def render_claim(claim: Claim) -> Text:
         f" at {figures.level(claim.metric.median, claim.metric.kind)}" if claim.metric else ""
     )
     line = Text.assemble(
-        "  ", _MARKS[claim.holds], plain(f" {claim.file:<34} {claim.expected:<9} ")
+        "  ", _MARKS[claim.holds], plain(f" {claim.file:<35} {claim.expected:<9} ")
     )
     line.append(f"{found}{measured}", style="dim")
     if not claim.holds:

@@ -13,10 +13,10 @@ from perflab.results.progress import Progress
 
 
 def _pass_target(row: Progress) -> str:
-    here = figures.target(row.targets.pass_, "speedup")
+    here = figures.target(row.targets.pass_, row.metric_kind)
     if row.runner_targets is None:
         return here
-    return f"{here} ({figures.target(row.runner_targets.pass_, 'speedup')})"
+    return f"{here} ({figures.target(row.runner_targets.pass_, row.metric_kind)})"
 
 
 def render_course(title: str, rows: Sequence[Progress]) -> Table:

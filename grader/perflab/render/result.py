@@ -9,6 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from perflab.render.mismatch import render_mismatch
+from perflab.render.score import render_score
 from perflab.render.text import plain, style_of
 from perflab.results import figures
 from perflab.results.model import Metric, Result
@@ -31,6 +32,8 @@ def _blocks(result: Result, width: int) -> Iterator[RenderableType]:
     yield plain(result.message)
     if result.metric:
         yield _measurements(result, result.metric)
+    if result.score:
+        yield from render_score(result.score)
     if result.mismatch:
         yield render_mismatch(result.mismatch, width)
     if place := result.location:

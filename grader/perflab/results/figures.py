@@ -4,6 +4,7 @@ import math
 
 
 def significant(value: float, digits: int = 3) -> str:
+    value = float(f"{value:.{digits}g}")
     decimals = max(0, digits - 1 - math.floor(math.log10(value))) if value > 0 else 0
     return f"{value:,.{decimals}f}"
 

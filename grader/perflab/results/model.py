@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer
 
+from perflab.course.manifests import MetricKind
 from perflab.stats.stopping import Tier
 
 # Whole points are written without a decimal point.
@@ -56,7 +57,7 @@ class Environment(Record):
 
 
 class Metric(Record):
-    kind: Literal["speedup", "accuracy"]
+    kind: MetricKind
     median: float
     low: float
     high: float
@@ -100,12 +101,39 @@ class Row(Record):
 
 class Mismatch(Record):
     index: int
-    reason: str
     setup: list[Row]
     earlier: list[Row]
     inputs: list[Row]
     expected: Row | None
     actual: Row
+
+
+class Stage(Record):
+    name: str
+    right: int
+    total: int
+
+
+class Series(Record):
+    name: str
+    values: list[int]
+
+
+class Score(Record):
+    """One trial of accuracy, with the feedback that its lab gives."""
+
+    expected: list[int]
+    actual: list[int]
+    calls: int
+    expert_calls: int  # the most calls with which a trial counts towards expert
+    stages: list[Stage]
+    histogram_title: str
+    histogram: list[Series]
+
+    @property
+    def accuracy(self) -> float:
+        pairs = zip(self.expected, self.actual, strict=False)
+        return sum(wanted == got for wanted, got in pairs) / len(self.expected)
 
 
 class Finding(Record):
@@ -118,6 +146,7 @@ class Finding(Record):
     metric: Metric | None = None
     timing: Timing | None = None
     rounds: Rounds | None = None
+    score: Score | None = None  # a typical trial
     location: Location | None = None
     mismatch: Mismatch | None = None
     log: str = ""  # from the compiler, a sanitizer or the grader

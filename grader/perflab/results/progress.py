@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from perflab.course.lab import Lab
+from perflab.course.manifests import MetricKind
 from perflab.results.model import Metric, Outcome, Points, Record, Targets
 from perflab.results.store import Attempt
 from perflab.stats.stopping import Tier
@@ -15,6 +16,7 @@ class Progress(Record):
     difficulty: str
     minutes: int
     required: bool
+    metric_kind: MetricKind
     targets: Targets
     runner_targets: Targets | None  # those of a published profile that does not fit this machine
     # The outcome for the slot as it is now, or "edited" if that has not been graded.
@@ -49,6 +51,7 @@ def progress(
         difficulty=lab.manifest.difficulty,
         minutes=lab.manifest.minutes,
         required=lab.entry.status == "required",
+        metric_kind=lab.manifest.metric,
         targets=targets,
         runner_targets=runner_targets,
         state=verdicts[-1] if verdicts else ungraded,

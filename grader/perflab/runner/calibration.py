@@ -8,6 +8,7 @@ from perflab.course.profiles import Calibration
 from perflab.course.source import Source
 from perflab.errors import GraderError, UnfitMachineError
 from perflab.grading.examination import RejectedError, examine
+from perflab.grading.goals import default_goals
 from perflab.grading.verdict import too_few
 from perflab.results import figures
 from perflab.results.model import Metric, Outcome, Targets
@@ -42,7 +43,9 @@ def measure_fully(toolchain: Toolchain, lab: Lab, source: Source) -> Interval:
 
 
 def calibrate(toolchain: Toolchain, lab: Lab) -> Calibration:
-    sources = [*lab.staff("weak_*"), *lab.staff("reference"), *lab.staff("expert")]
+    kind = lab.manifest.metric
+    patterns = ("weak_*", "reference", "expert") if kind == "speedup" else ("reference",)
+    sources = [source for pattern in patterns for source in lab.staff(pattern)]
     try:
         toolchain.host.cpus_for(lab.manifest.needs)
     except UnfitMachineError as error:
@@ -55,11 +58,22 @@ def calibrate(toolchain: Toolchain, lab: Lab) -> Calibration:
         return Calibration(
             fingerprint=lab.fingerprint, targets=None, remark=str(error), measured={}
         )
-    targets, remark = derive_targets(measured)
-    metrics = {name: Metric(kind="speedup", **vars(value)) for name, value in measured.items()}
+    if kind == "speedup":
+        targets, remark = derive_targets(measured)
+    else:
+        defaults = default_goals(lab, toolchain.host.architecture).targets
+        targets, remark = confirm_accuracy(defaults, measured["reference.cpp"])
+    metrics = {name: Metric(kind=kind, **vars(value)) for name, value in measured.items()}
     return Calibration(
         fingerprint=lab.fingerprint, targets=targets, remark=remark, measured=metrics
     )
+
+
+def confirm_accuracy(targets: Targets, reference: Interval) -> tuple[Targets | None, str]:
+    """An accuracy means the same on every machine, so it is only confirmed to be within reach."""
+    if reference.low >= targets.pass_:
+        return targets, ""
+    return None, f"The reference gets only {reference.median:.0%} right on this runner."
 
 
 def derive_targets(measured: Mapping[str, Interval]) -> tuple[Targets | None, str]:

@@ -17,6 +17,7 @@ enum class Role {
     input,     // new for every call
     output,    // junk before the call, checked after it
     in_place,  // new for every call, and checked after it
+    shared,    // sent once, on a page boundary; both sides then use the same memory
 };
 
 // How to show one element in a report. A lab with its own element type overloads to_text.
@@ -51,6 +52,7 @@ public:
     Role role() const { return role_; }
     const ElementType& type() const { return type_; }
     bool is_answer() const { return role_ == Role::output || role_ == Role::in_place; }
+    bool lasts_for_case() const { return role_ == Role::setup || role_ == Role::shared; }
     std::span<std::byte> bytes() const { return bytes_; }
     std::size_t size() const { return bytes_.size() / type_.width; }
 
@@ -117,6 +119,8 @@ protected:
     using Output = Buffer<T, Role::output>;
     template <class T>
     using InPlace = Buffer<T, Role::in_place>;
+    template <class T>
+    using Shared = Buffer<T, Role::shared>;
 
 private:
     friend class RawBuffer;

@@ -34,6 +34,9 @@ protected:
 // Runs body(0), body(1), ... at the same time, each on one of the cores that lab.toml asks for.
 void on_each_core(const std::function<void(std::size_t)>& body);
 
+// Pauses the call while the judge runs the workload's serve(). The two talk through Shared buffers.
+void ask_judge();
+
 // Each lab's driver.cpp defines this. Every case gets a new driver.
 std::unique_ptr<AnyDriver> make_driver();
 

@@ -12,6 +12,7 @@
 
 #include "perflab/buffers.hpp"
 #include "perflab/random.hpp"
+#include "perflab/score.hpp"
 
 namespace perflab {
 
@@ -20,11 +21,13 @@ struct Plan {
     std::size_t timed_size;
     // The units of work in one timed call, for the time per item.
     std::size_t items;
-    // Checked after every size from 0 to 40, in this order.
+    // Checked after every size up to small_sizes, in this order.
     std::vector<std::size_t> edge_sizes;
     // If true, a timed answer must equal the baseline's byte for byte, and check() sees only
     // untimed cases. Otherwise check() sees every answer, and must be cheap.
     bool one_right_answer = true;
+    // Trying every small size makes the first failure the smallest one.
+    std::size_t small_sizes = 40;
 };
 
 struct Case {
@@ -47,6 +50,14 @@ public:
     // The control, run before and after each trial: why the lab's effect is absent just now.
     virtual std::optional<std::string> unfit() { return std::nullopt; }
 
+    // Answers the driver's ask_judge(), while the worker is stopped.
+    virtual void serve() {}
+    // Only for a lab that is graded on accuracy: rates `answer`, after check().
+    virtual std::optional<Score> score() const { return std::nullopt; }
+    // Examines the solution after each round of a race, for a fault that no answer shows. Each
+    // call() runs it on `given`, untimed and unchecked.
+    virtual void inspect(Random& /*unused*/, const std::function<void()>& /*call*/) {}
+
     virtual BufferSet& given_buffers() = 0;
     virtual BufferSet& answer_buffers() = 0;
 };
@@ -65,6 +76,8 @@ protected:
 // Each of these ends the case as `wrong`, and the report shows the place.
 void expect_bytes(const RawBuffer& actual, std::span<const std::byte> expected);
 [[noreturn]] void reject(const RawBuffer& actual, std::size_t index, const std::string& reason);
+// For a fault that is in no one element.
+[[noreturn]] void reject(const std::string& reason);
 
 template <class T, Role role>
 void expect_equal(const Buffer<T, role>& actual,

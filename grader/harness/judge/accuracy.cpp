@@ -1,0 +1,52 @@
+#include "judge/accuracy.hpp"
+
+#include <stdexcept>
+
+#include "judge/worker.hpp"
+
+namespace perflab {
+namespace {
+
+Json to_json(const Score& score) {
+    std::vector<Json> stages;
+    stages.reserve(score.stages.size());
+    for (const Stage& stage : score.stages) {
+        stages.push_back(
+            Json::object({{"name", stage.name}, {"right", stage.right}, {"total", stage.total}}));
+    }
+    std::vector<Json> histogram;
+    histogram.reserve(score.histogram.size());
+    for (const Series& series : score.histogram) {
+        histogram.push_back(Json::object({{"name", series.name}, {"values", series.values}}));
+    }
+    return Json::object({{"expected", score.expected},
+                         {"actual", score.actual},
+                         {"calls", score.calls},
+                         {"expert_calls", score.expert_calls},
+                         {"stages", stages},
+                         {"histogram_title", score.histogram_title},
+                         {"histogram", histogram}});
+}
+
+}  // namespace
+
+Json run_accuracy(const Program& solution) {
+    // Before the workload exists, so that not even the forked copy of the judge holds its secrets.
+    Worker worker(solution, true, 0);
+    const auto workload = make_workload();
+    Case test{workload->plan().timed_size, true, Random::secret()};
+    workload->setup(test);
+    worker.prepare(*workload, test.size, {});
+    // The worker has seen the setup, from which it could work out that seed.
+    test.random = Random::secret();
+    workload->generate(test);
+    worker.call(*workload);
+    worker.examine(*workload, [&] { workload->check(); });
+    const std::optional<Score> score = workload->score();
+    if (!score) {
+        throw std::logic_error("a lab that is graded on accuracy must define score()");
+    }
+    return to_json(*score);
+}
+
+}  // namespace perflab

@@ -1,0 +1,41 @@
+#include "perflab/driver.hpp"
+
+#include <array>
+
+#include "buffers.hpp"
+#include "perflab/leak_test.hpp"
+#include "task.hpp"
+
+namespace {
+
+struct FontDriver : perflab::Driver<Buffers> {
+    alignas(128) std::array<std::size_t, 16> length{};  // alone on its lines
+
+    // A speculative load from a page that is not mapped yet would leave no trace.
+    void prepare() override {
+        for (std::size_t offset = 0; offset < io.glyphs.size(); offset += glyph_stride) {
+            perflab::leak_test::touch(&io.glyphs[offset]);
+        }
+    }
+
+    void call() override { io.slow_length[0] != 0 ? look_up_all<true>() : look_up_all<false>(); }
+
+    template <bool slow_length>
+    void look_up_all() {
+        const Font font{io.map.data(), length.data(), io.glyphs.data()};
+        std::uint8_t* width = io.widths.data();
+        for (const LookUp look_up : io.look_ups) {
+            length[0] = look_up.length;
+            if constexpr (slow_length) {
+                perflab::leak_test::evict(length.data());
+            }
+            *width++ = glyph_width(font, look_up.code);
+        }
+    }
+};
+
+}  // namespace
+
+std::unique_ptr<perflab::AnyDriver> perflab::make_driver() {
+    return std::make_unique<FontDriver>();
+}

@@ -16,5 +16,19 @@ ruff format --check
 ruff check
 clang-format --dry-run --Werror "${cpp[@]}"
 mypy
+zizmor --quiet --offline .github/workflows
+# actionlint has no package in Debian, and none on PyPI from its makers.
+PATH=$PATH:$PWD/build/actionlint/bin
+if ! type -P actionlint >/dev/null; then
+    if type -P micromamba >/dev/null; then
+        micromamba create --quiet --yes --prefix "$PWD/build/actionlint" -c conda-forge actionlint=1.7.12
+    elif type -P go >/dev/null; then
+        GOBIN=$PWD/build/actionlint/bin go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
+    else
+        echo "Install actionlint, or micromamba or Go with which to fetch it." >&2
+        exit 3
+    fi
+fi
+actionlint .github/workflows/*.yml
 find grader/harness -name '*.cpp' -print0 | xargs -0 -P "$(nproc)" -I{} \
     clang-tidy --quiet {} -- -std=c++20 -Wall -Wextra -Igrader/harness -Igrader/harness/include

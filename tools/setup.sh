@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs what is missing: system packages, and pinned Python packages in .venv.
-# --tests adds what the grader's own tests need, and --bootstrap what bootstrap-base.sh needs.
-# Exits with 3 if it cannot.
+# --class adds what `perflab class` needs, --tests what the grader's own tests need, and --bootstrap
+# what bootstrap-base.sh needs. PERFLAB_YES=1 uses sudo without asking. Exits with 3 if it cannot.
 set -euo pipefail
 cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.."
 
@@ -50,13 +50,17 @@ find_missing() {
     need ninja-build "Ninja" has ninja
     need libseccomp-dev "libseccomp, with its headers" has_seccomp
     need python3-venv "Python 3.11 or later, with venv and pip" find_python
-    if [[ -n $extra ]]; then
+    if [[ $extra == --tests || $extra == --bootstrap ]]; then
         need mmdebstrap "mmdebstrap" has mmdebstrap
         need debian-archive-keyring "Debian's archive keyring" \
             test -f /usr/share/keyrings/debian-archive-keyring.gpg
     fi
-    if [[ $extra == --tests ]]; then
+    if [[ $extra == --tests || $extra == --class ]]; then
         need git "git" has git
+    fi
+    # Ubuntu packages Chromium only as a snap. Without it, the tests of the pages are skipped.
+    if [[ $extra == --tests ]] && grep -qs '^ID=debian' /etc/os-release; then
+        need chromium "Chromium" has chromium
     fi
     if [[ $extra == --tests && $(uname -m) == x86_64 ]]; then
         need g++-aarch64-linux-gnu "a cross compiler, aarch64-linux-gnu-g++" has aarch64-linux-gnu-g++
@@ -73,7 +77,9 @@ apt_will_do() {
 install_system_packages() {
     local as_root=() answer
     local by_hand="sudo apt-get update && sudo apt-get install ${packages[*]}"
-    if ((EUID != 0)); then
+    if ((EUID != 0)) && [[ ${PERFLAB_YES:-} == 1 ]]; then
+        as_root=(sudo)
+    elif ((EUID != 0)); then
         has sudo && [[ -t 0 ]] || give_up "Some packages are missing. Run: $by_hand"
         read -r -p "perflab: Install ${packages[*]} with sudo apt-get? [Y/n] " answer || answer=n
         [[ ${answer:-y} == [Yy]* ]] || give_up "Nothing was installed. When you are ready: $by_hand"
@@ -119,4 +125,5 @@ if ((${#packages[@]})); then
 fi
 
 [[ $extra == --bootstrap ]] || install_python_packages requirements.txt
+[[ $extra != --tests && $extra != --class ]] || install_python_packages requirements-class.txt
 [[ $extra != --tests ]] || install_python_packages requirements-dev.txt

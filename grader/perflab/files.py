@@ -61,7 +61,7 @@ def _validate(path: Path, model: type[Model], data: object) -> Model:
         return model.model_validate(data)
     except ValidationError as error:
         problems = error.errors()
-        if any(p["loc"] == ("schema",) and p["type"] == "literal_error" for p in problems):
+        if any(p["loc"] == ("schema",) and isinstance(p["input"], int) for p in problems):
             raise UsageError(
                 f"{path}: schema: this perflab cannot read that format version. Update perflab."
             ) from error

@@ -5,6 +5,7 @@ import subprocess
 import pytest
 from hypothesis import settings
 
+from classroom_support import Classroom
 from perflab.course.course import load_course
 from perflab.errors import UnfitMachineError
 from perflab.grading.grader import Grader
@@ -72,3 +73,8 @@ def contained(course):
     toolchain = ContainerToolchain(course.root, Host(), lambda _: None)
     toolchain.environment()
     return toolchain
+
+
+@pytest.fixture
+def room(scratch):
+    return Classroom(scratch)

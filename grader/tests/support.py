@@ -55,7 +55,11 @@ def command(*arguments):
 
 
 def environment(**extra):
-    kept = {name: value for name, value in os.environ.items() if name != "PERFLAB_COURSE"}
+    kept = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith(("PERFLAB_COURSE", "GITHUB_"))
+    }
     return {**kept, "PYTHONPATH": str(ROOT / "grader"), "COLUMNS": "100", **extra}
 
 

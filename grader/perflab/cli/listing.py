@@ -24,4 +24,4 @@ def list_labs(json: common.Json = False) -> None:
     if json:
         common.print_json({"schema": 1, "labs": rows})
     else:
-        common.out.print(render_course(course.manifest.title, rows))
+        common.out.print(render_course(course.manifest.title, rows, course.manifest.timezone))

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from perflab.course.deadlines import resolve_moment
 from perflab.course.lab import REQUIRED_FILES, SLOT, Lab
-from perflab.course.manifests import CourseManifest, LabEntry, LabManifest
+from perflab.course.manifests import CourseManifest, LabEntry, LabManifest, Unit
 from perflab.errors import UsageError
 from perflab.files import read_toml, suggestion
 
@@ -42,7 +43,7 @@ def find_root(start: Path) -> Path | None:
 def load_course(root: Path) -> Course:
     manifest = read_toml(root / "course.toml", CourseManifest)
     labs = tuple(
-        _load_lab(root, manifest, unit.title, entry)
+        _load_lab(root, manifest, unit, entry)
         for unit in manifest.units
         for entry in unit.labs
         if entry.status != "off"
@@ -50,7 +51,7 @@ def load_course(root: Path) -> Course:
     return Course(root, manifest, labs)
 
 
-def _load_lab(root: Path, course: CourseManifest, unit: str, entry: LabEntry) -> Lab:
+def _load_lab(root: Path, course: CourseManifest, unit: Unit, entry: LabEntry) -> Lab:
     folder = root / "labs" / entry.name
     if not folder.is_dir():
         hint = suggestion(entry.name, (path.name for path in root.glob("labs/*")))
@@ -60,12 +61,14 @@ def _load_lab(root: Path, course: CourseManifest, unit: str, entry: LabEntry) ->
     for file in REQUIRED_FILES:
         if not (folder / file).is_file():
             raise UsageError(f"{folder / file} is missing. Restore it from git.")
+    deadline = entry.deadline or unit.deadline
     return Lab(
         root=root,
         folder=folder,
-        unit=unit,
+        unit=unit.title,
         entry=entry,
         manifest=read_toml(folder / "lab.toml", LabManifest),
         points=course.points if entry.points is None else entry.points,
         expert_bonus=course.expert_bonus if entry.expert_bonus is None else entry.expert_bonus,
+        deadline=resolve_moment(deadline, course.timezone) if deadline else None,
     )

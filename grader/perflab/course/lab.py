@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
@@ -25,10 +26,15 @@ class Lab:
     manifest: LabManifest
     points: float
     expert_bonus: float
+    deadline: datetime | None = None
 
     @property
     def name(self) -> str:
         return self.entry.name
+
+    @property
+    def has_expert_tier(self) -> bool:
+        return any(targets.expert for targets in self.manifest.targets.values())
 
     def points_for(self, tier: Tier | None) -> float:
         return {None: 0, "pass": self.points, "expert": self.points + self.expert_bonus}[tier]
@@ -43,8 +49,11 @@ class Lab:
         return self.source("baseline.cpp")
 
     def is_starter(self, source: Source) -> bool:
-        released = {text_digest(self.starter().data or b""), *self.manifest.former_starters}
-        return source.data is not None and text_digest(source.data) in released
+        return source.data is not None and text_digest(source.data) in self._released_starters
+
+    @cached_property
+    def _released_starters(self) -> set[str]:
+        return {text_digest(self.starter().data or b""), *self.manifest.former_starters}
 
     def staff(self, pattern: str) -> list[Source]:
         """The staff's solutions whose names match, such as `weak_*`."""

@@ -1,15 +1,21 @@
 """The formats of course.toml and lab.toml."""
 
+from datetime import date
 from typing import Annotated, Any, Literal, Self
+from zoneinfo import ZoneInfo
 
 from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
     Field,
+    PlainValidator,
     StringConstraints,
+    field_validator,
     model_validator,
 )
+
+from perflab.course.deadlines import parse_moment, resolve_moment
 
 
 def _lowered(value: Any) -> Any:
@@ -21,6 +27,7 @@ LabName = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9-]{0,63}$")
 Architecture = Annotated[Literal["x86_64", "aarch64"], AnyCase]
 MetricKind = Literal["speedup", "accuracy"]
 Points = Annotated[float, Field(ge=0, strict=True)]
+Moment = Annotated[date, PlainValidator(parse_moment)]
 Level = Annotated[float, Field(gt=0, strict=True)]
 
 
@@ -85,11 +92,32 @@ class LabEntry(Settings):
     status: Annotated[Literal["required", "optional", "off"], AnyCase] = "required"
     points: Points | None = None
     expert_bonus: Points | None = None
+    deadline: Moment | None = None
+    column: str | None = None
 
 
 class Unit(Settings):
     title: str
+    deadline: Moment | None = None
     labs: tuple[LabEntry, ...]
+
+
+class LatePolicy(Settings):
+    percent_per_day: float = Field(default=10, ge=0, le=100, strict=True)
+    grace_minutes: int = Field(default=0, ge=0, le=100_000, strict=True)
+    last_day: int | None = Field(default=None, ge=0, strict=True)
+
+
+class Classroom(Settings):
+    repository: str | None = None
+    branch: str | None = Field(default=None, pattern=r"^\w[\w./-]*$")
+
+    @field_validator("repository")
+    @classmethod
+    def _varies(cls, pattern: str) -> str:
+        if "{user}" not in pattern and "{id}" not in pattern:
+            raise ValueError("it needs {user} or {id} in it")
+        return pattern
 
 
 class CourseManifest(Settings):
@@ -97,7 +125,31 @@ class CourseManifest(Settings):
     title: str
     points: Points = 10
     expert_bonus: Points = 2
+    partial_credit: float = Field(default=0, ge=0, le=1, strict=True)
+    timezone: str | None = None
+    late: LatePolicy = Field(default_factory=LatePolicy)
+    classroom: Classroom = Field(default_factory=Classroom, alias="class")
     units: tuple[Unit, ...]
+
+    @field_validator("timezone")
+    @classmethod
+    def _exists(cls, name: str) -> str:
+        try:
+            ZoneInfo(name)
+        except (KeyError, OSError, ValueError) as error:
+            raise ValueError(f"{name!r} is not a time zone such as 'Europe/Berlin'") from error
+        return name
+
+    @model_validator(mode="after")
+    def _deadlines_are_definite(self) -> Self:
+        for unit in self.units:
+            for entry in unit.labs:
+                try:
+                    if moment := entry.deadline or unit.deadline:
+                        resolve_moment(moment, self.timezone)
+                except ValueError as error:
+                    raise ValueError(f"deadline of {entry.name}: {error}") from error
+        return self
 
     @model_validator(mode="after")
     def _each_lab_once(self) -> Self:

@@ -9,9 +9,9 @@ MAX_SOURCE_BYTES = 256 * 1024
 
 
 def text_digest(data: bytes) -> str:
-    """A hash that ignores what editors change unasked: a BOM, line ends and final newlines."""
+    """A hash that ignores what editors change unasked: a BOM, line ends and trailing space."""
     lines = data.removeprefix(codecs.BOM_UTF8).rstrip().splitlines()
-    return hashlib.sha256(b"\n".join(lines)).hexdigest()
+    return hashlib.sha256(b"\n".join(line.rstrip() for line in lines)).hexdigest()
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
+from perflab.course.deadlines import show_moment
 from perflab.render.text import plain, style_of
 from perflab.results import figures
 from perflab.results.progress import Progress
@@ -19,7 +20,7 @@ def _pass_target(row: Progress) -> str:
     return f"{here} ({figures.target(row.runner_targets.pass_, row.metric_kind)})"
 
 
-def render_course(title: str, rows: Sequence[Progress]) -> Table:
+def render_course(title: str, rows: Sequence[Progress], timezone: str | None) -> Table:
     earned = sum(row.points for row in rows)
     possible = sum(row.points_possible for row in rows if row.required)
     caption = f"{earned:g} of {possible:g} points. These runs are practice."
@@ -39,6 +40,8 @@ def render_course(title: str, rows: Sequence[Progress]) -> Table:
     for heading in ("Time", "Pass", "Best", "Points"):
         table.add_column(heading, justify="right")
     table.add_column("Slot", no_wrap=True)
+    if any(row.deadline for row in rows):
+        table.add_column("Due")
     for unit, members in groupby(rows, key=lambda row: row.unit):
         table.add_row(plain(unit, "bold"))
         for row in members:
@@ -50,5 +53,6 @@ def render_course(title: str, rows: Sequence[Progress]) -> Table:
                 figures.level(row.metric.median, row.metric.kind) if row.metric else "",
                 f"{row.points:g}/{row.points_possible:g}",
                 Text(row.state, style_of(row.state)),
+                *([show_moment(row.deadline, timezone)] if row.deadline else []),
             )
     return table

@@ -1,6 +1,7 @@
 """A student's standing in each lab, derived from the slot and its attempts."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 from perflab.course.lab import Lab
 from perflab.course.manifests import MetricKind
@@ -16,6 +17,7 @@ class Progress(Record):
     difficulty: str
     minutes: int
     required: bool
+    deadline: datetime | None
     metric_kind: MetricKind
     targets: Targets
     runner_targets: Targets | None  # those of a published profile that does not fit this machine
@@ -51,6 +53,7 @@ def progress(
         difficulty=lab.manifest.difficulty,
         minutes=lab.manifest.minutes,
         required=lab.entry.status == "required",
+        deadline=lab.deadline,
         metric_kind=lab.manifest.metric,
         targets=targets,
         runner_targets=runner_targets,

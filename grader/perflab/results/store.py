@@ -42,8 +42,9 @@ class AttemptStore:
         write_atomically(self.folder / attempt.result.lab / name, data)
 
     def history(self, lab: str) -> History:
+        """Of one lab, or of all for "*"."""
         attempts, unreadable = [], []
-        for path in sorted((self.folder / lab).glob("*.json")):
+        for path in sorted(self.folder.glob(f"{lab}/*.json")):
             try:
                 attempts.append(read_json(path, Attempt, _MAX_ATTEMPT_BYTES))
             except UsageError as error:

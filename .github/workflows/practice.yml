@@ -1,0 +1,26 @@
+# Grades the labs that you have edited, on every push. This is practice, not your grade.
+name: Practice
+
+on:
+  push:
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: practice-${{ github.ref }}
+  cancel-in-progress: true
+
+env:
+  PERFLAB_YES: "1"
+
+jobs:
+  grade:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      - run: ./perflab practice 2>&1

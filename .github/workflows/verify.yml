@@ -1,0 +1,26 @@
+# Notices when a new CPU or compiler has worn a lab down.
+name: Weekly verify
+
+on:
+  schedule:
+    - cron: "23 4 * * 1"
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+env:
+  PERFLAB_YES: "1"
+
+jobs:
+  verify:
+    if: vars.PERFLAB_UPSTREAM == 'true'
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      - run: sudo sysctl vm.mmap_rnd_bits=28
+      - name: Verify every lab. Status 3 means only that this runner could not tell.
+        run: ./perflab verify --container 2>&1 || [ $? -eq 3 ]

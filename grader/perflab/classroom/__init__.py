@@ -1,0 +1,1 @@
+"""A class: its roster, submissions, scores and gradebooks."""

@@ -1,0 +1,84 @@
+"""Works out which submissions need a verdict, and gets them one."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from perflab.classroom.records import Student, Submission
+from perflab.classroom.scores import TRIES_WHEN_INCONCLUSIVE, Scorer
+from perflab.classroom.store import ClassStore
+from perflab.course.lab import Lab
+from perflab.course.source import Source
+from perflab.errors import UsageError
+from perflab.results.model import Environment, Outcome, Result
+from perflab.results.store import Attempt
+
+
+class Grades(Protocol):
+    def environment(self) -> Environment: ...
+    def grade(self, lab: Lab, source: Source) -> Result: ...
+
+
+@dataclass(frozen=True)
+class Shard:
+    index: int = 1
+    count: int = 1
+
+    @classmethod
+    def parse(cls, text: str) -> "Shard":
+        found = re.fullmatch(r"(\d{1,4})/(\d{1,4})", text)
+        if not found or not 1 <= int(found[1]) <= int(found[2]):
+            raise UsageError(f"--shard {text}: write I/N with I from 1 to N, such as 2/4.")
+        return cls(int(found[1]), int(found[2]))
+
+    def of(self, students: Sequence[Student]) -> list[Student]:
+        return sorted(students, key=lambda student: student.key)[self.index - 1 :: self.count]
+
+
+@dataclass(frozen=True)
+class Job:
+    student: Student
+    lab: Lab
+    submission: Submission
+    tries: int
+
+
+def pending_jobs(
+    store: ClassStore,
+    scorer: Scorer,
+    students: Sequence[Student],
+    labs: Sequence[Lab],
+    *,
+    retry: bool = False,
+    everything: bool = False,
+) -> list[Job]:
+    jobs = []
+    for student in students:
+        dossier = store.dossier(student)
+        for lab in labs:
+            for entry in scorer.standing(dossier, lab).entries:
+                used = 0 if retry or everything else entry.inconclusive_tries
+                if (everything or not entry.up_to_date) and used < TRIES_WHEN_INCONCLUSIVE:
+                    jobs.append(Job(student, lab, entry.submission, TRIES_WHEN_INCONCLUSIVE - used))
+    return jobs
+
+
+def run_jobs(
+    store: ClassStore, grader: Grades, jobs: Sequence[Job]
+) -> Iterator[tuple[Job, Result, bool]]:
+    """Yields each result once it is stored, and whether that was the job's last try."""
+    # Retries wait for the end of the queue, by when the noise may have passed.
+    for attempt in range(1, TRIES_WHEN_INCONCLUSIVE + 1):
+        again = []
+        for job in jobs:
+            source = Source(job.lab.slot().name, store.source(job.submission.sha256))
+            result = grader.grade(job.lab, source)
+            store.attempts(job.student).add(
+                Attempt(environment=grader.environment(), result=result)
+            )
+            last = result.outcome is not Outcome.INCONCLUSIVE or attempt == job.tries
+            if not last:
+                again.append(job)
+            yield job, result, last
+        jobs = again

@@ -1,0 +1,130 @@
+import errno
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from perflab.cli import common
+from perflab.cli.classroom import shared
+from perflab.errors import GraderError
+from perflab.render.text import style_of
+from perflab.results.model import Outcome
+
+if TYPE_CHECKING:
+    from perflab.classroom.queue import Job
+    from perflab.classroom.store import ClassStore
+    from perflab.course.course import Course
+    from perflab.grading.grader import Grader
+
+# So many failures in a row are the runner's, and the rest of the queue would only add to them.
+_FAULTS_IN_A_ROW = 5
+
+
+def grade(
+    labs: common.Labs = None,
+    shard: Annotated[
+        str, typer.Option(metavar="I/N", help="Only the I-th of N parts of the class.")
+    ] = "1/1",
+    retry: Annotated[
+        bool, typer.Option("--retry", help="Also try what stayed inconclusive.")
+    ] = False,
+    results: shared.Results = None,
+) -> None:
+    """Grade what is new or out of date, in the container. After any interruption, run it again."""
+    from perflab.classroom.queue import Shard, pending_jobs
+
+    scorer, store = shared.open_class(results)
+    part, chosen = Shard.parse(shard), scorer.course.select(labs)
+    students = part.of(store.students())
+    with store.lock("grade", shared.waiting):
+        _work_through(
+            scorer.course, store, pending_jobs(store, scorer, students, chosen, retry=retry)
+        )
+
+
+def regrade(
+    student: shared.StudentId, labs: common.Labs = None, results: shared.Results = None
+) -> None:
+    """Grade a student's submissions again. A lower score counts only after `class confirm`."""
+    from perflab.classroom.queue import pending_jobs
+
+    scorer, store = shared.open_class(results)
+    who, chosen = [store.student(student)], scorer.course.select(labs)
+    with store.lock("grade", shared.waiting):
+        _work_through(
+            scorer.course, store, pending_jobs(store, scorer, who, chosen, everything=True)
+        )
+
+
+def merge(
+    folders: Annotated[list[Path], typer.Argument(metavar="DIR...", help="Shards' class folders.")],
+    results: shared.Results = None,
+) -> None:
+    """Take in the results of other machines."""
+    from perflab.classroom.store import ClassStore
+
+    _, store = shared.open_class(results)
+    with store.lock("collect", shared.waiting):
+        for folder in folders:
+            shared.say(f"{folder}: took {store.merge(ClassStore(folder))} files.")
+
+
+def _unfit_labs(course: "Course", grader: "Grader", status: common.StatusLine) -> set[str]:
+    from perflab.runner.readiness import readiness
+
+    unfit, uncalibrated = set(), []
+    for lab in course.labs:
+        with status.about(lab.name):
+            ready = readiness(grader, lab)
+        if not ready.gradable:
+            unfit.add(lab.name)
+            common.warn(
+                f"This runner cannot judge the {lab.entry.status} lab {lab.name}. {ready.remark}"
+            )
+        elif not ready.calibrated:
+            uncalibrated.append(lab.name)
+    if uncalibrated:
+        common.warn(
+            f"No profile fits this runner and today's {', '.join(uncalibrated)}, so the default "
+            "targets apply. `perflab calibrate --container` makes one."
+        )
+    return unfit
+
+
+def _work_through(course: "Course", store: "ClassStore", jobs: Sequence["Job"]) -> None:
+    from perflab.classroom.queue import run_jobs
+
+    status = common.StatusLine()
+    grader = common.open_grader(course, status, container=True)
+    with status.about(""):
+        grader.toolchain.environment()  # without an engine, this refuses
+    if not jobs:
+        shared.say("Nothing is left to grade.")
+        return
+    unfit = _unfit_labs(course, grader, status)
+    possible = [job for job in jobs if job.lab.name not in unfit]
+    outcomes: Counter[Outcome] = Counter()
+    faults = 0
+    try:
+        for job, result, last in run_jobs(store, grader, possible):
+            outcomes[result.outcome] += last
+            done = f"[{outcomes.total()}/{len(possible)}] {job.student.id}  {job.lab.name}"
+            verdict = f"{result.tier or result.outcome}{'' if last else ', to be tried again'}"
+            shared.say(f"{done}  {verdict}", style_of(result.outcome))
+            faults = faults + 1 if result.outcome in (Outcome.ERROR, Outcome.UNSUPPORTED) else 0
+            if faults == _FAULTS_IN_A_ROW:
+                raise GraderError(f"Stopped after {faults} failures in a row. {result.message}")
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        raise GraderError(
+            "The disk is full. Nothing is lost: make room, and run this again."
+        ) from error
+    counts = [f"{count} {outcome}" for outcome, count in (+outcomes).most_common()]
+    unjudged = len(jobs) - sum(count for outcome, count in outcomes.items() if outcome.is_verdict)
+    shared.say(f"Graded {len(possible)}: {', '.join(counts) or 'none'}.")
+    if unjudged:
+        common.warn(f"{unjudged} have no verdict, and no score. `perflab class report` lists them.")
+    raise typer.Exit(4 if outcomes[Outcome.ERROR] else 3 if unjudged else 0)

@@ -1,0 +1,139 @@
+"""The class's static pages: the staff's overview, and the folder that may be published."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from perflab.classroom import aliases
+from perflab.classroom.scores import Standing
+from perflab.classroom.sheet import Line, score_text
+from perflab.classroom.similarity import Match
+from perflab.classroom.tables import new_csv
+from perflab.course.course import Course
+from perflab.course.deadlines import show_moment
+from perflab.render.charts import distribution
+from perflab.results import figures
+from perflab.results.model import Outcome, Result
+
+_LEADERS = 20
+_FEEDBACK_NAME = re.compile(r"[0-9a-f]{32}\.html")
+_AGAIN = "`./perflab grade` shows the details."
+# The grader's own messages for these can quote the student's code, and with it their name.
+_PUBLIC_WORDING = {
+    Outcome.BUILD_ERROR: f"It does not compile. {_AGAIN}",
+    Outcome.CRASH: f"It crashes, or a sanitizer stops it. {_AGAIN}",
+    **dict.fromkeys(
+        (Outcome.INCONCLUSIVE, Outcome.UNSUPPORTED, Outcome.ERROR),
+        "The runner could not judge it. That is no mark against you, and staff can see it.",
+    ),
+}
+
+
+def _environment(timezone: str | None) -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("perflab.render"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters.update(
+        moment=partial(show_moment, timezone=timezone),
+        level=figures.level,
+        target=figures.target,
+        score=score_text,
+        public=lambda result: _PUBLIC_WORDING.get(result.outcome, result.message),
+    )
+    return environment
+
+
+def _measured(standing: Standing) -> Result | None:
+    result = standing.best.result if standing.best else None
+    return result if result and result.metric and result.outcome.is_verdict else None
+
+
+@dataclass(frozen=True)
+class ClassPages:
+    course: Course
+    sheet: Sequence[Line]
+    secret: bytes
+    now: datetime
+
+    def write(self, folder: Path, matches: Mapping[str, Sequence[Match]], base_url: str) -> None:
+        environment = _environment(self.course.manifest.timezone)
+        public = folder / "public"
+        public.mkdir(parents=True, exist_ok=True)
+
+        def page(path: Path, template: str, **values: Any) -> None:
+            text = environment.get_template(template).render(
+                course=self.course, now=self.now, **values
+            )
+            path.write_text(text, encoding="utf-8", errors="replace")
+
+        links = [["student_id", "name", "email", "alias", "link"]]
+        names = {}
+        for line in self.sheet:
+            student = line.dossier.student
+            name = names[student.id] = aliases.feedback_page(self.secret, student)
+            alias = aliases.alias(self.secret, student)
+            # The template is not given the dossier, so it cannot name the student.
+            page(
+                public / name,
+                "feedback.html",
+                alias=alias,
+                standings=line.standings,
+                total=line.total,
+            )
+            link = f"{base_url.rstrip('/')}/{name}" if base_url else name
+            links.append([student.id, student.name, student.email, alias, link])
+        for stale in {path.name for path in public.iterdir()} - set(names.values()):
+            if _FEEDBACK_NAME.fullmatch(stale):
+                (public / stale).unlink()
+        page(public / "index.html", "leaderboard.html", boards=self._boards())
+        page(
+            folder / "overview.html",
+            "overview.html",
+            sheet=self.sheet,
+            attention=[(line, found) for line in self.sheet if (found := line.attention())],
+            labs=[self._summary(index) for index in range(len(self.course.labs))],
+            matches=matches,
+            pages=names,
+        )
+        (folder / "links.csv").write_bytes(new_csv(links))
+
+    def _boards(self) -> dict[str, list[tuple[float, str, Result]]]:
+        boards = {}
+        for index, lab in enumerate(self.course.labs):
+            rows = [
+                (result.metric.median, aliases.alias(self.secret, line.dossier.student), result)
+                for line in self.sheet
+                if (result := _measured(line.standings[index])) and result.metric and result.tier
+            ]
+            # Ties go by alias: the roster's order would hint at who is who.
+            rows.sort(key=lambda row: (row[2].tier != "expert", -row[0], row[1]))
+            boards[lab.name] = rows[:_LEADERS]
+        return boards
+
+    def _summary(self, index: int) -> dict[str, Any]:
+        lab = self.course.labs[index]
+        standings = [line.standings[index] for line in self.sheet]
+        results = list(filter(None, map(_measured, standings)))
+        values = [result.metric.median for result in results if result.metric]
+        chart = None
+        if results:
+            usual = Counter(result.targets for result in results).most_common(1)[0][0]
+            targets = {str(tier): value for tier, value in usual.by_tier().items()}
+            chart = distribution(values, lab.manifest.metric, targets)
+        return {
+            "lab": lab,
+            "chart": chart,
+            "states": Counter(s.state for s in standings).most_common(),
+        }

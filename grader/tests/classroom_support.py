@@ -1,0 +1,136 @@
+"""A small class on real git repositories, with a fake clock and a fake grader."""
+
+import subprocess
+from datetime import UTC, datetime, timedelta
+
+from perflab.classroom.collecting import Collector
+from perflab.classroom.queue import Shard, pending_jobs, run_jobs
+from perflab.classroom.roster import read_roster
+from perflab.classroom.scores import Scorer
+from perflab.classroom.sheet import class_sheet
+from perflab.classroom.store import ClassStore
+from perflab.course.course import load_course
+from perflab.grading.goals import default_goals
+from perflab.results.model import Environment, Metric, Outcome, Result
+from support import CLAMP, edit, perflab
+
+DEADLINE = datetime(2020, 3, 1, 12, tzinfo=UTC)
+SLOT = f"labs/{CLAMP}/solution.cpp"
+
+
+def git(folder, *arguments):
+    settings = [
+        "-c",
+        "user.name=test",
+        "-c",
+        "user.email=test@localhost",
+        "-c",
+        "commit.gpgsign=no",
+    ]
+    command = ["git", "-C", folder, *settings, *arguments]
+    return subprocess.check_output(command, text=True).strip()
+
+
+class FakeGrader:
+    """A source's first word is its speed-up, or its outcome."""
+
+    def __init__(self):
+        self.graded = []
+
+    def environment(self):
+        return Environment(cpu="fake", compiler="fake", container=True, architecture="x86_64")
+
+    def grade(self, lab, source):
+        self.graded.append(source.data)
+        word, _, rest = source.data.decode().partition(" ")
+        targets = default_goals(lab, "x86_64").targets
+        metric = tier = None
+        if word.isdigit():
+            metric = Metric(kind="speedup", median=int(word), low=int(word), high=int(word))
+            tier = "pass" if int(word) >= targets.pass_ else None
+            word = "pass" if tier else "below-target"
+        return Result(
+            outcome=Outcome(word),
+            message=rest if word == "build-error" else word,
+            log=rest,
+            tier=tier,
+            metric=metric,
+            lab=lab.name,
+            points=lab.points_for(tier),
+            targets=targets,
+            source=source.name,
+            source_sha256=source.sha256,
+            lab_fingerprint=lab.fingerprint,
+            seconds=0,
+        )
+
+
+class Classroom:
+    def __init__(self, root):
+        self.root = root
+        self.store = ClassStore(root / "results/class")
+        self.grader = FakeGrader()
+        self.rows = {}
+        (root / "course.toml").write_text(
+            'schema = 1\ntitle = "Test"\ntimezone = "Europe/Berlin"\n[[units]]\ntitle = "One"\n'
+            f'labs = [{{ name = "{CLAMP}", deadline = 2020-03-01T13:00:00 }}]\n'
+        )
+
+    def configure(self, settings):
+        edit(self.root / "course.toml", "[[units]]", f"{settings}\n[[units]]")
+
+    def repository(self, student):
+        return self.root / "repositories" / student
+
+    def enrol(self, student, name="", where=None):
+        self.rows[student] = (
+            f'{student},"{name}",{self.repository(student) if where is None else where}'
+        )
+        (self.root / "roster.csv").write_text("\n".join(["id,name,repo", *self.rows.values()]))
+
+    def push(self, student, text, name=""):
+        """None pushes the starter."""
+        folder = self.repository(student)
+        if not folder.exists():
+            (folder / SLOT).parent.mkdir(parents=True)
+            git(folder, "init", "-qb", "main")
+            self.enrol(student, name)
+        (folder / SLOT).write_bytes(
+            text.encode() if text is not None else (self.root / SLOT).read_bytes()
+        )
+        return self.commit(student)
+
+    def commit(self, student, *options):
+        git(self.repository(student), "add", "-A")
+        git(self.repository(student), "commit", "-qm", "Work", "--date=2001-01-01T00:00", *options)
+        return git(self.repository(student), "rev-parse", "HEAD")
+
+    def scorer(self):
+        return Scorer(load_course(self.root), [])
+
+    def collect(self, hours=-1):
+        """At this many hours after the deadline. Returns each student's problems."""
+        collector = Collector(
+            load_course(self.root), self.store, lambda: DEADLINE + timedelta(hours=hours)
+        )
+        enrolments = read_roster(self.root / "roster.csv", None).enrolments
+        return {one.student: " ".join(one.problems) for one in collector.collect(enrolments)}
+
+    def jobs(self, store=None, shard="1/1", **options):
+        store, scorer = store or self.store, self.scorer()
+        students = Shard.parse(shard).of(store.students())
+        return pending_jobs(store, scorer, students, scorer.course.labs, **options)
+
+    def grade(self, store=None, **options):
+        return len(list(run_jobs(store or self.store, self.grader, self.jobs(store, **options))))
+
+    def sheet(self, store=None):
+        return class_sheet(store or self.store, self.scorer())
+
+    def standing(self, student):
+        return next(
+            line.standings[0] for line in self.sheet() if line.dossier.student.id == student
+        )
+
+    def run(self, *arguments, **environment):
+        return perflab(self.root, "class", *arguments, **environment)

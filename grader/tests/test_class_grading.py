@@ -1,0 +1,55 @@
+"""`class grade` on the real container."""
+
+import signal
+import subprocess
+import sys
+
+from perflab.classroom.store import ClassStore
+from perflab.course.profiles import Calibration, store_calibration
+from support import CLAMP, ROOT, clamp, command, edit, environment, perflab, wait_until
+
+
+def test_without_an_engine_it_refuses(room, tmp_path):
+    room.push("a", clamp().data.decode())
+    room.collect()
+    finished = room.run("grade", DOCKER_HOST=f"unix://{tmp_path}/absent.sock")
+    assert (finished.returncode, "Docker" in finished.stderr) == (3, True)
+    assert room.sheet()[0].dossier.attempts == []
+
+
+def test_a_killed_run_resumes_and_an_unfit_lab_is_announced(contained, student, course, room):
+    for name, body in {"a": "", "b": "oops", "c": "throw 1;"}.items():
+        room.push(name, clamp(body).data.decode())
+    for name in (lab.name for lab in course.labs[2:]):
+        edit(student / "course.toml", f'"{name}"', f'"{name}", status = "off"')
+    unfit = course.labs[1]
+    entry = Calibration(fingerprint=unfit.fingerprint, targets=None, remark="Flat.", measured={})
+    store_calibration(student, contained.environment(), unfit.name, entry)
+    perflab(student, "class", "collect", room.root / "roster.csv")
+    store = ClassStore(student / "results/class")
+
+    with subprocess.Popen(command("class", "grade"), cwd=student, env=environment()) as run:
+        wait_until(lambda: any(store.folder.glob("students/*/attempts/*/*.json")))
+        run.send_signal(signal.SIGKILL)
+    perflab(student, "class", "grade")
+    attempts = [attempt for who in store.students() for attempt in store.dossier(who).attempts]
+    assert [a.result.outcome for a in attempts] == ["wrong", "build-error", "crash"]
+    assert all(attempt.environment.container for attempt in attempts)
+    assert "Nothing is left" in perflab(student, "class", "grade").stdout
+
+    finished = perflab(student, "class", "regrade", "b", CLAMP)
+    assert (finished.returncode, "1 build-error" in finished.stdout) == (0, True)
+    assert f"cannot judge the required lab {unfit.name}. Flat." in finished.stderr
+
+
+def test_the_synthetic_class_can_be_collected_and_its_check_can_fail(tmp_path):
+    tool = [sys.executable, ROOT / "tools/synthetic_class.py"]
+    subprocess.run([*tool, "make", tmp_path, "3"], env=environment(), check=True)
+    collected = perflab(
+        ROOT, "class", "collect", tmp_path / "roster.csv", "--results", tmp_path / "class"
+    )
+    assert collected.stdout.startswith("Reached 3 of 3")
+    checked = subprocess.run(
+        [*tool, "check", tmp_path], env=environment(), capture_output=True, text=True
+    )
+    assert (checked.returncode, "ungraded, not" in checked.stdout) == (1, True)

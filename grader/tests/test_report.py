@@ -1,0 +1,99 @@
+import csv
+import os
+import re
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from perflab.classroom.similarity import find_matches
+
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+@pytest.fixture
+def report(room):
+    room.push("id-fast", "99", name=f"Quickname {MARKUP}")
+    room.push("id-broken", f'build-error "> Slowname {MARKUP}', name="Slowname")
+    room.push("id-copy", "99", name="Copyname")
+    room.enrol("id-absent", name="Absentname")
+    room.collect()
+    room.grade()
+    assert room.run("report", "--base-url", "https://uni.example/grades/").returncode == 0
+    return room.store.folder / "report"
+
+
+def links(report):
+    with (report / "links.csv").open(encoding="utf-8-sig") as file:
+        return {row["student_id"]: row for row in csv.DictReader(file)}
+
+
+def test_nothing_in_the_public_folder_identifies_a_student(report):
+    pages = {
+        row["link"].removeprefix("https://uni.example/grades/") for row in links(report).values()
+    }
+    assert {path.name for path in (report / "public").iterdir()} == {"index.html", *pages}
+    assert all(re.fullmatch(r"[0-9a-f]{32}\.html", page) for page in pages)
+    for path in (report / "public").iterdir():
+        text = path.read_text()
+        assert not re.search(r"\bid-\w+|[A-Z]\w+name|repositories/", text)
+        assert not any(page in text for page in pages)
+
+
+def test_addresses_are_stable_and_a_dropped_students_page_goes(room, report):
+    before = links(report)
+    del room.rows["id-copy"]
+    room.enrol("id-absent", name="Absentname")
+    room.collect()
+    room.run("report", "--base-url", "https://uni.example/grades")
+    gone = before.pop("id-copy")["link"].rpartition("/")[2]
+    assert links(report) == before
+    assert not (report / "public" / gone).exists()
+
+
+def test_the_pages_work_in_chromium_and_keep_text_as_text(room, report):
+    chromium = shutil.which("chromium")
+    if not chromium and not os.environ.get("CI"):
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=chromium).new_page(
+            viewport={"width": 390, "height": 800}
+        )
+        trouble = []
+        page.on("console", lambda message: trouble.append(message.text))
+        page.on("request", lambda r: r.url.startswith(("file:", "data:")) or trouble.append(r.url))
+
+        def text():
+            assert page.locator("img, script").count() == 0
+            assert page.evaluate("document.documentElement.scrollWidth") <= 390
+            return page.inner_text("body")
+
+        page.goto((report / "overview.html").as_uri())
+        for shown in (f"Quickname {MARKUP}", "unreachable", "identical to each other"):
+            assert shown in text()
+        assert page.locator("svg rect").count() == 1
+        page.get_by_role("link", name="id-fast").click()
+        commit = room.standing("id-fast").best.submission.commit[:10]
+        for shown in (commit, "2020-03-01 12:00 CET", "99.0x", "10 of 10"):
+            assert shown in text()
+        page.get_by_role("link", name="leaderboard").click()
+        assert links(report)["id-fast"]["alias"] in text()
+        assert trouble == []
+
+
+def test_a_disguised_copy_is_matched_and_independent_work_is_not(course):
+    lab = course.lab("record-editing")
+    reference, expert = (lab.staff(name)[0].data for name in ("reference", "expert"))
+    disguised = re.sub(rb"//.*", b"", reference).replace(b"text_", b"mine").replace(b"    ", b"\t")
+    submitted = {
+        "disguised": disguised,
+        "one": expert,
+        "two": expert.replace(b"\n", b"\r\n"),
+        "tweak": lab.starter().data + b"int mine;",
+        "other tweak": lab.starter().data + b"int theirs;",
+    }
+    matches = find_matches(lab.starter(), lab.staff("reference"), submitted)
+    assert [(m.staff_files, m.students, m.identical) for m in matches] == [
+        (["reference.cpp"], ["disguised"], False),
+        ([], ["one", "two"], True),
+    ]

@@ -1,0 +1,98 @@
+import pytest
+
+from perflab.classroom.roster import read_roster
+from perflab.errors import UsageError
+
+PATTERN = "https://git.example/{user}/course.git"
+CLEAN = [("007", "Zoë Ñ", PATTERN.format(user="one")), ("s2", "", PATTERN.format(user="two"))]
+
+
+def read(tmp_path, text, encoding="utf-8"):
+    (tmp_path / "roster.csv").write_bytes(text.encode(encoding))
+    return read_roster(tmp_path / "roster.csv", PATTERN)
+
+
+def rows(roster):
+    return [(e.student.id, e.student.name, e.address) for e in roster.enrolments]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "student_id,name,github\n007,Zoë Ñ,one\ns2,,two\n",
+        "\ufeffStudent ID;Full Name;GitHub Username\r\n007;Zoë Ñ;@one\r\n;;\r\n\r\n s2 ;;two\r\n",
+        "Spring term, group 2\n\n"
+        "SID\tNAME\tGitHub\n007\tZoë Ñ\thttps://github.com/one/\n"
+        "s2\t\tgithub.com/two",
+        "sep=;\nID number;First name;Surname;github handle;;\n007;Zoë;Ñ;one;;\ns2;;;two;;",
+        '"identifier","github_username","github_id","name"\n"007","one","1","Zoë Ñ"\n"s2","two","2",""',
+    ],
+    ids=["plain", "excel", "title and tabs", "sep", "classroom"],
+)
+def test_a_roster_reads_the_same_however_it_was_saved(tmp_path, text):
+    assert rows(read(tmp_path, text)) == CLEAN
+
+
+def test_classroom_50_is_keyed_by_email_and_leaves_out_staff(tmp_path):
+    header = "username,first_name,last_name,email,section,github_id,role\n"
+    roster = read(tmp_path, header + "one,A,B,a@uni.example,1,5,student\nboss,C,D,,1,6,teacher")
+    assert rows(roster) == [("a@uni.example", "A B", PATTERN.format(user="one"))]
+    assert "row 3" in roster.remarks[0]
+
+
+@pytest.mark.parametrize(
+    ("written", "address"),
+    [
+        ("https://github.com/one/work/tree/main", "https://github.com/one/work"),
+        ("git@git.example:one/work.git", "git@git.example:one/work.git"),
+        ("ssh://git@git.example/work", "ssh://git@git.example/work"),
+        ("/srv/with space/work", "/srv/with space/work"),
+    ],
+)
+def test_addresses_are_taken_as_written(tmp_path, written, address):
+    assert rows(read(tmp_path, f"id,repository\n1,{written}")) == [("1", "", address)]
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "--upload-pack=touch x",
+        "ext::sh -c true",
+        "helper://x/y",
+        "ssh://-oProxyCommand=x/y",
+        "a b",
+        "",
+    ],
+)
+def test_a_cell_cannot_become_an_option_or_a_helper(tmp_path, written):
+    bad, good = read(tmp_path, f"id,repository\n1,{written}\n2,two").enrolments
+    assert (bad.address, good.address) == (None, PATTERN.format(user="two"))
+    assert ("is not" if written else "unlinked") in bad.problem
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("id,github\na,one\nA,two", "row 3: duplicate ID A, with another repository in row 2"),
+        ("id,github\na,one\nb,@ONE", "row 3: duplicate repository"),
+        ("id,github\n,one", "row 2: the student ID is empty"),
+        ("id,name,github\na,Last, First,one", "row 2: it has more cells"),
+        ('id,name,github\na,"Open,one\nb,x,two', "quotes"),
+        ("id,github,GitHub\na,one,two", "two columns"),
+        ("a,one\nb,two", "no header row"),
+        ("id,github\n", "no students"),
+    ],
+)
+def test_an_ambiguous_roster_is_refused_with_its_row(tmp_path, text, said):
+    with pytest.raises(UsageError, match=said):
+        read(tmp_path, text)
+
+
+def test_a_repeated_row_counts_once(tmp_path):
+    roster = read(tmp_path, "id,github\na,one\na,one")
+    assert (len(roster.enrolments), "duplicate of row 2" in roster.remarks[0]) == (1, True)
+
+
+def test_another_encoding_is_named_and_not_guessed(tmp_path):
+    with pytest.raises(UsageError, match="Save it as UTF-8"):
+        read(tmp_path, "id,name,github\na,Zoë,one", "cp1252")

@@ -1,0 +1,208 @@
+import errno
+import shutil
+from pathlib import Path
+
+import pytest
+
+from perflab.classroom.queue import run_jobs
+from perflab.classroom.store import ClassStore
+from perflab.course.course import load_course
+from perflab.errors import UsageError
+from support import CLAMP, edit
+
+WHY = ("--why", "a good reason", "--by", "staff")
+
+
+def hand_in(room, text, after, before):
+    """Pushes between two collections, at these hours after the deadline."""
+    if not room.rows:
+        room.push("a", None)
+    room.collect(after)
+    room.push("a", text)
+    room.collect(before)
+    room.grade()
+    return room.standing("a")
+
+
+@pytest.mark.parametrize(
+    ("after", "before", "settings", "score", "flagged"),
+    [
+        (-2, 0, "", 10, False),
+        (-1, 30, "", 10, True),
+        (1, 2, "", 9, False),
+        (23, 25, "", 9, True),
+        (25, 26, "", 8, False),
+        (500, 501, "", 0, False),
+        (1, 2, "[late]\ngrace_minutes = 120", 10, False),
+        (25, 26, "[late]\nlast_day = 1", 0, False),
+    ],
+)
+def test_only_certain_lateness_is_penalised(room, after, before, settings, score, flagged):
+    room.configure(settings)
+    standing = hand_in(room, "99", after, before)
+    assert (standing.score, bool(standing.flags)) == (score, flagged)
+
+
+def test_a_first_collection_after_the_deadline_penalises_nobody(room):
+    room.push("a", "99")
+    room.collect(hours=100)
+    room.grade()
+    assert (room.standing("a").score, "gap" in room.standing("a").flags[0]) == (10, True)
+
+
+@pytest.mark.parametrize(("ruling", "score"), [("on-time", 10), ("late", 8)])
+def test_staff_settle_a_gap(room, ruling, score):
+    hand_in(room, "99", -1, 30)
+    room.run("settle", "a", CLAMP, ruling, *WHY)
+    assert (room.standing("a").score, room.standing("a").flags) == (score, [])
+
+
+def test_a_later_worse_submission_never_lowers_a_score(room):
+    hand_in(room, "99", -9, -8)
+    assert hand_in(room, "wrong", -7, -6).score == 10
+    assert hand_in(room, "200", 30, 31).score == 10
+
+
+@pytest.mark.parametrize(("text", "score"), [("1", 0), ("10", 3.38), ("wrong", 0), ("30", 10)])
+def test_partial_credit_follows_the_log_of_the_speed_up(room, text, score):
+    edit(room.root / f"labs/{CLAMP}/lab.toml", "\npass = ", "\npass = 30 #")
+    room.configure("partial_credit = 0.5")
+    assert hand_in(room, text, -2, -1).score == score
+
+
+def test_an_untouched_slot_is_a_zero_only_once_it_is_due(room):
+    room.push("a", None)
+    room.collect(hours=-1)
+    assert (room.standing("a").state, room.standing("a").score) == ("not-started", None)
+    room.collect(hours=1)
+    assert (room.standing("a").score, room.grade()) == (0, 0)
+
+
+def test_inconclusive_is_tried_three_times_and_then_left_to_staff(room):
+    standing = hand_in(room, "inconclusive", -2, -1)
+    assert (len(room.grader.graded), standing.score, standing.state) == (3, None, "ungraded")
+    assert "inconclusive 3 times" in standing.flags[0]
+    assert (room.grade(), room.grade(retry=True)) == (0, 3)
+
+
+@pytest.mark.parametrize("outcome", ["unsupported", "error"])
+def test_what_the_grader_could_not_judge_is_no_zero_and_is_tried_again(room, outcome):
+    hand_in(room, "wrong", -4, -3)
+    assert hand_in(room, outcome, -2, -1).score is None
+    assert room.grade() == 1
+
+
+def test_a_regrade_lowers_a_score_only_when_staff_confirm(room):
+    hand_in(room, "99", -2, -1)
+    assert room.grade() == 0
+    edit(room.root / f"labs/{CLAMP}/lab.toml", "\npass = ", "\npass = 100 #")
+    assert room.grade() == 1
+    assert (room.standing("a").score, room.standing("a").unconfirmed) == (10, 0)
+    assert "Scores lowered: 1" in room.run("confirm", CLAMP, *WHY).stdout
+    assert (room.standing("a").score, room.standing("a").flags) == (0, [])
+
+    edit(room.root / f"labs/{CLAMP}/lab.toml", "\npass = 100", "\npass = 50")
+    room.grade()
+    assert room.standing("a").score == 10
+
+
+@pytest.mark.parametrize(
+    ("decision", "state", "score"),
+    [
+        (("extend", "A", CLAMP, "2020-03-03"), "pass", 10),
+        (("override", "a", CLAMP, "3.5"), "overridden", 3.5),
+        (("excuse", "a", CLAMP), "excused", None),
+    ],
+)
+def test_a_decision_is_recorded_survives_a_regrade_and_can_be_withdrawn(
+    room, decision, state, score
+):
+    assert hand_in(room, "99", 25, 26).score == 8
+    assert room.run(*decision, *WHY).returncode == 0
+    edit(room.root / f"labs/{CLAMP}/workload.cpp", "namespace {", "namespace { // changed")
+    assert room.grade() == 1
+    assert (room.standing("a").state, room.standing("a").score) == (state, score)
+    assert "by staff: a good reason" in room.run("show", "a").stdout
+    room.run("withdraw", "a", CLAMP, *WHY)
+    assert room.standing("a").score == 8
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (("extend", "a", CLAMP, "2020-02-01", *WHY), "extends nothing"),
+        (("extend", "a", CLAMP, "03/04/2020", *WHY), "is not a time"),
+        (("excuse", "nobody", CLAMP, *WHY), "No student"),
+        (("excuse", "a", CLAMP, "--why", " "), "needs a reason"),
+        (("grade", "--shard", "3/2"), "write I/N"),
+    ],
+)
+def test_a_mistaken_command_changes_nothing(room, arguments, said):
+    hand_in(room, "99", -2, -1)
+    finished = room.run(*arguments)
+    assert (finished.returncode, said in finished.stderr) == (2, True)
+    assert room.sheet()[0].dossier.decisions == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ('timezone = "Europe/Berlin"', "", "has no time zone"),
+        ("Europe/Berlin", "Europe/Berlni", "timezone: "),
+        ("2020-03-01T13:00:00", "2020-10-25T02:30:00", "the clocks change"),
+        ("2020-03-01T13:00:00", "20200301", "deadline: "),
+    ],
+)
+def test_a_deadline_must_be_one_moment(room, old, new, said):
+    edit(room.root / "course.toml", old, new)
+    with pytest.raises(UsageError, match=said):
+        load_course(room.root)
+
+
+def test_a_date_alone_is_the_end_of_that_day_in_the_courses_zone(room):
+    edit(room.root / "course.toml", "2020-03-01T13:00:00", "2020-07-01")
+    assert load_course(room.root).labs[0].deadline.isoformat() == "2020-07-01T21:59:59+00:00"
+
+
+def test_a_full_disk_loses_and_doubles_nothing(room, monkeypatch):
+    for student in "abc":
+        room.push(student, f"99 {student}")
+    room.collect()
+    progress = run_jobs(room.store, room.grader, room.jobs())
+    next(progress)
+
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr("os.fsync", full)
+        with pytest.raises(OSError, match="No space"):
+            next(progress)
+    assert room.grade() == 2
+    assert [(len(line.dossier.attempts), line.total) for line in room.sheet()] == [(1, 10)] * 3
+
+
+def test_two_shards_merged_give_the_grades_of_one_run(room, tmp_path):
+    for number, text in enumerate(["99", "5", "wrong", "crash", "40", "inconclusive"]):
+        room.push(f"s{number}", text)
+    room.collect()
+    shards = [ClassStore(shutil.copytree(room.store.folder, tmp_path / name)) for name in "12"]
+    counts = [room.grade(store, shard=f"{store.folder.name}/2") for store in shards]
+    assert min(counts) > 0
+    assert sum(counts) == room.grade()
+    for _ in range(2):
+        room.run("merge", *(store.folder for store in shards), "--results", tmp_path / "merged")
+
+    def grades(store):
+        return [(len(x.dossier.attempts), x.standings[0].state, x.total) for x in room.sheet(store)]
+
+    assert grades(ClassStore(tmp_path / "merged")) == grades(room.store)
+    (shards[0].folder / "secret").write_text("0" * 64)
+    assert "separate collection" in room.run("merge", shards[0].folder).stderr
+
+
+def test_the_first_format_of_a_class_opens(room):
+    (line,) = room.sheet(ClassStore(Path(__file__).parent / "stored/class-1"))
+    assert (line.total, line.standings[0].best.result.tier) == (10, "pass")
+    assert [decision.kind for decision in line.dossier.decisions] == ["extension"]
+    assert "force-push" in line.dossier.notices[0].text

@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# Keeps results/class in the branch `results` of a private repository.
+# Usage: tools/results-branch.sh pull|push REMOTE
+set -euo pipefail
+if [[ $# != 2 || ! $1 =~ ^(pull|push)$ ]]; then
+    echo "Usage: tools/results-branch.sh pull|push REMOTE" >&2
+    exit 2
+fi
+remote=$2
+folder=$(dirname -- "${BASH_SOURCE[0]}")/../results/class
+mkdir -p "$folder"
+
+# Submissions are named by their hash, so git must not touch their line ends.
+results() {
+    git -C "$folder" -c core.autocrlf=false -c user.name=perflab -c user.email=perflab@localhost "$@"
+}
+
+if [[ ! -d $folder/.git ]]; then
+    results init --quiet --initial-branch=results
+    printf '%s\n' '/report/' '.*.lock' '.*.partial' >"$folder/.git/info/exclude"
+fi
+
+take_in() {
+    local found
+    found=$(results ls-remote -- "$remote" refs/heads/results)
+    [[ -n $found ]] || return 0
+    results fetch --quiet -- "$remote" results
+    results merge --quiet --no-edit FETCH_HEAD
+}
+
+results add --all
+results diff --cached --quiet || results commit --quiet --message "Record results"
+take_in
+if [[ $1 == push ]]; then
+    # Another job may have pushed meanwhile.
+    results push --quiet -- "$remote" results || { take_in && results push --quiet -- "$remote" results; }
+fi

@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # Keeps results/class in the branch `results` of a private repository.
-# Usage: tools/results-branch.sh pull|push REMOTE
+# Usage: tools/results-branch.sh pull|push URL
 set -euo pipefail
 if [[ $# != 2 || ! $1 =~ ^(pull|push)$ ]]; then
-    echo "Usage: tools/results-branch.sh pull|push REMOTE" >&2
+    echo "Usage: tools/results-branch.sh pull|push URL" >&2
     exit 2
 fi
 remote=$2
@@ -25,7 +25,13 @@ take_in() {
     found=$(results ls-remote -- "$remote" refs/heads/results)
     [[ -n $found ]] || return 0
     results fetch --quiet -- "$remote" results
-    results merge --quiet --no-edit FETCH_HEAD
+    # Only the class list and contacts can conflict, when two machines both collected. Either
+    # side is true as of its own time.
+    if ! results merge --quiet --no-edit --strategy-option=theirs FETCH_HEAD; then
+        results merge --abort 2>/dev/null || true
+        echo "This folder and the branch hold separate collections. Move one of them away." >&2
+        exit 1
+    fi
 }
 
 results add --all

@@ -4,7 +4,7 @@ name: Class
 
 on:
   schedule:
-    - cron: "7,37 * * * *" # collects
+    - cron: "7 * * * *" # collects
     - cron: "52 */6 * * *" # collects and grades
   workflow_dispatch:
 
@@ -12,7 +12,7 @@ permissions: {}
 
 # Two groups, so that a long grading run leaves no gap in collection.
 concurrency:
-  group: class-${{ github.event.schedule == '7,37 * * * *' && 'collect' || 'grade' }}
+  group: class-${{ github.event.schedule == '7 * * * *' && 'collect' || 'grade' }}
 
 env:
   PERFLAB_YES: "1"
@@ -52,7 +52,7 @@ jobs:
         env:
           GH_TOKEN: ${{ github.token }}
         run: tools/results-branch.sh push "$RESULTS_REMOTE"
-      - if: github.event.schedule != '7,37 * * * *'
+      - if: github.event.schedule != '7 * * * *'
         uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
         with:
           name: collected
@@ -61,7 +61,7 @@ jobs:
 
   grade:
     needs: collect
-    if: github.event.schedule != '7,37 * * * *'
+    if: github.event.schedule != '7 * * * *'
     runs-on: [self-hosted, perflab]
     timeout-minutes: 330
     permissions:

@@ -4,7 +4,7 @@ import subprocess
 from datetime import UTC, datetime, timedelta
 
 from perflab.classroom.collecting import Collector
-from perflab.classroom.queue import Shard, pending_jobs, run_jobs
+from perflab.classroom.queue import Shard, backlog, run_jobs
 from perflab.classroom.roster import read_roster
 from perflab.classroom.scores import Scorer
 from perflab.classroom.sheet import class_sheet
@@ -71,6 +71,7 @@ class Classroom:
         self.store = ClassStore(root / "results/class")
         self.grader = FakeGrader()
         self.rows = {}
+        self.now = DEADLINE
         (root / "course.toml").write_text(
             'schema = 1\ntitle = "Test"\ntimezone = "Europe/Berlin"\n[[units]]\ntitle = "One"\n'
             f'labs = [{{ name = "{CLAMP}", deadline = 2020-03-01T13:00:00 }}]\n'
@@ -106,20 +107,19 @@ class Classroom:
         return git(self.repository(student), "rev-parse", "HEAD")
 
     def scorer(self):
-        return Scorer(load_course(self.root), [])
+        return Scorer(load_course(self.root), [], self.now)
 
     def collect(self, hours=-1):
         """At this many hours after the deadline. Returns each student's problems."""
-        collector = Collector(
-            load_course(self.root), self.store, lambda: DEADLINE + timedelta(hours=hours)
-        )
+        self.now = DEADLINE + timedelta(hours=hours)
+        collector = Collector(load_course(self.root), self.store, lambda: self.now)
         enrolments = read_roster(self.root / "roster.csv", None).enrolments
         return {one.student: " ".join(one.problems) for one in collector.collect(enrolments)}
 
     def jobs(self, store=None, shard="1/1", **options):
         store, scorer = store or self.store, self.scorer()
         students = Shard.parse(shard).of(store.students())
-        return pending_jobs(store, scorer, students, scorer.course.labs, **options)
+        return backlog(store, scorer, students, scorer.course.labs, **options).jobs
 
     def grade(self, store=None, **options):
         return len(list(run_jobs(store or self.store, self.grader, self.jobs(store, **options))))

@@ -2,7 +2,7 @@ import random
 
 from classroom_support import DEADLINE, SLOT, git
 from perflab.classroom import repositories
-from support import CLAMP, ROOT, perflab
+from support import CLAMP, ROOT, edit, perflab
 
 
 def test_a_slot_is_stored_with_its_commit_and_the_time_first_seen(room):
@@ -57,6 +57,15 @@ def test_a_force_push_is_reported_and_loses_nothing(room):
     room.grade()
     assert (room.standing("a").score, len(room.standing("a").entries)) == (10, 2)
     assert "force-push" in room.sheet()[0].attention()[0]
+
+
+def test_a_changed_id_is_pointed_out(room):
+    room.push("old", "99")
+    room.collect()
+    room.rows.clear()
+    room.enrol("new", where=room.repository("old"))
+    room.collect()
+    assert "was old's" in room.sheet()[0].attention()[-1]
 
 
 def test_nothing_in_a_repository_runs(room, tmp_path):
@@ -119,7 +128,9 @@ def test_a_published_fix_merges_without_touching_a_slot(scratch, tmp_path):
     for lab in (CLAMP, "substring-sort"):
         (scratch / f"labs/{lab}/baseline.cpp").write_text("// mended\n")
     (scratch / "docs/authors.md").unlink()
-    assert perflab(scratch, "init", edition, "--update").returncode == 0
+    for old, new in (('sort" }', 'sort", status = "off" }'), ('"off"', '"required"')):
+        edit(scratch / "course.toml", old, new)
+        assert perflab(scratch, "init", edition, "--update").returncode == 0
     git(edition, "commit", "-qam", "Mend")
     git(fork, "pull", "-q", "--no-rebase", "--no-edit")
 

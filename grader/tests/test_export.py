@@ -10,7 +10,7 @@ CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Lab 1: Branchless Clamp (11),Essay (12),Final Score
 ,,,,,Manual Posting,,
     Points Possible,,,,,10.00,5.00,(read only)
-"Good, A",1,good,g,1,{good},4.50,80
+"Good, A",1,good,g,"1,2",{good},4.50,80
 "Poor, B",2,poor,p,1,{poor},N/A,70
 "Noisy, C",3,noisy,n,1,7.00,,60
 "Away, D",4,away,w,1,EX,,50
@@ -30,6 +30,7 @@ def graded(room):
     for student, text in texts.items():
         room.push(student, text, name="=cmd|x" if student == "good" else "Zoë")
     room.collect()
+    room.collect(hours=1)
     room.grade()
     room.run("excuse", "ill", CLAMP, "--why", "ill")
     return room
@@ -62,6 +63,13 @@ def test_canvas_changes_only_the_cells_that_have_a_score(graded):
     assert fill(graded, CANVAS.format(good="10.00", poor="0", ill="EX")).changes == []
 
 
+def test_unsettled_lateness_is_said_on_export(room):
+    room.push("late", "99")
+    room.collect(hours=99)
+    room.grade()
+    assert "gap in collection" in fill(room, f"ID number,{CLAMP}\nlate,").warnings[0]
+
+
 def test_moodle_keeps_its_dialect_and_gains_no_row(graded):
     graded.run("override", "good", CLAMP, "7.5", "--why", "oral exam")
     filled = fill(graded, MOODLE.format(good="-"))
@@ -73,8 +81,8 @@ def test_moodle_keeps_its_dialect_and_gains_no_row(graded):
 @pytest.mark.parametrize(
     ("text", "mapping", "said"),
     [
-        (f"ID number,{CLAMP} draft,{CLAMP} final\ngood,,", {}, "could be"),
-        ("ID number,Essay\ngood,", {}, "no column matches"),
+        (f"ID number,{CLAMP} (1),{CLAMP} (2)\ngood,,", {}, "could be"),
+        (f"ID number,{CLAMP} quiz (3),Quiz: {CLAMP}\ngood,,", {}, "no column matches"),
         ("ID number,Essay\ngood,", {CLAMP: "Esay"}, "Did you mean Essay"),
         (f"ID number,{CLAMP}\nnobody,", {}, "no ID of the roster"),
         (f"ID number,{CLAMP}\ngood,\nGood,", {}, "rows 2 and 3"),

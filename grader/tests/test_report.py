@@ -18,6 +18,7 @@ def report(room):
     room.push("id-copy", "99", name="Copyname")
     room.enrol("id-absent", name="Absentname")
     room.collect()
+    room.collect(hours=1)
     room.grade()
     assert room.run("report", "--base-url", "https://uni.example/grades/").returncode == 0
     return room.store.folder / "report"

@@ -25,7 +25,8 @@ def rows(roster):
         "SID\tNAME\tGitHub\n007\tZoë Ñ\thttps://github.com/one/\n"
         "s2\t\tgithub.com/two",
         "sep=;\nID number;First name;Surname;github handle;;\n007;Zoë;Ñ;one;;\ns2;;;two;;",
-        '"identifier","github_username","github_id","name"\n"007","one","1","Zoë Ñ"\n"s2","two","2",""',
+        '"identifier","github_username","github_id","name"\n'
+        '"007","one","1","Zoë Ñ"\n"s2","two","2",""',
     ],
     ids=["plain", "excel", "title and tabs", "sep", "classroom"],
 )
@@ -75,8 +76,6 @@ def test_a_cell_cannot_become_an_option_or_a_helper(tmp_path, written):
     [
         ("id,github\na,one\nA,two", "row 3: duplicate ID A, with another repository in row 2"),
         ("id,github\na,one\nb,@ONE", "row 3: duplicate repository"),
-        ("id,github\n,one", "row 2: the student ID is empty"),
-        ("id,name,github\na,Last, First,one", "row 2: it has more cells"),
         ('id,name,github\na,"Open,one\nb,x,two', "quotes"),
         ("id,github,GitHub\na,one,two", "two columns"),
         ("a,one\nb,two", "no header row"),
@@ -86,6 +85,16 @@ def test_a_cell_cannot_become_an_option_or_a_helper(tmp_path, written):
 def test_an_ambiguous_roster_is_refused_with_its_row(tmp_path, text, said):
     with pytest.raises(UsageError, match=said):
         read(tmp_path, text)
+
+
+def test_a_stray_row_is_reported_and_stops_nobody(tmp_path):
+    roster = read(tmp_path, "id,name,github\na,Last, First,one\n,Total: 2,\nb,,two")
+    assert [(e.student.id, bool(e.address)) for e in roster.enrolments] == [
+        ("a", False),
+        ("b", True),
+    ]
+    assert "more cells" in roster.enrolments[0].problem
+    assert "row 3: left out" in roster.remarks[0]
 
 
 def test_a_repeated_row_counts_once(tmp_path):

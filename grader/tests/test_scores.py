@@ -1,5 +1,6 @@
 import errno
 import shutil
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 from perflab.classroom.queue import run_jobs
 from perflab.classroom.store import ClassStore
 from perflab.course.course import load_course
+from perflab.course.source import text_digest
 from perflab.errors import UsageError
 from support import CLAMP, edit
 
@@ -76,6 +78,27 @@ def test_an_untouched_slot_is_a_zero_only_once_it_is_due(room):
     assert (room.standing("a").state, room.standing("a").score) == ("not-started", None)
     room.collect(hours=1)
     assert (room.standing("a").score, room.grade()) == (0, 0)
+
+
+def test_a_collection_that_stalled_before_the_deadline_gives_no_zero(room):
+    assert hand_in(room, "wrong", -9, -8).score == 0
+    room.now += timedelta(days=9)
+    standing = room.standing("a")
+    assert (standing.score, standing.flags) == (None, ["not collected since the deadline"])
+
+
+def test_an_old_starter_that_was_collected_as_work_stops_being_work(room):
+    assert hand_in(room, "wrong", -9, -8).score == 0
+    former = f'schema = 1\nformer_starters = ["{text_digest(b"wrong")}"]'
+    edit(room.root / f"labs/{CLAMP}/lab.toml", "schema = 1", former)
+    assert (room.standing("a").state, room.standing("a").score) == ("not-started", None)
+
+
+def test_what_failed_before_is_graded_last(room):
+    hand_in(room, "error", -9, -8)
+    room.push("b", "99")
+    room.collect()
+    assert [job.student.id for job in room.jobs()] == ["b", "a"]
 
 
 def test_inconclusive_is_tried_three_times_and_then_left_to_staff(room):

@@ -11,7 +11,7 @@ from perflab.classroom.records import ClassList, Contact, Notice, Student, Submi
 from perflab.classroom.roster import Enrolment
 from perflab.classroom.store import ClassStore
 from perflab.course.course import Course
-from perflab.course.source import Source
+from perflab.course.source import Source, text_digest
 from perflab.results.model import Record
 
 # Fetches mostly wait on the network. More at once would meet hosts' rate limits.
@@ -32,12 +32,28 @@ class Collector:
     clock: Callable[[], datetime] = field(default=lambda: datetime.now(UTC))
 
     def collect(self, enrolments: Sequence[Enrolment]) -> Iterator[Collected]:
+        self._notice_changed_ids(enrolments)
         self.store.set_class(ClassList(time=self.clock(), students=[e.student for e in enrolments]))
         pool = ThreadPoolExecutor(_AT_ONCE)
         try:
             yield from pool.map(self._collect_one, enrolments)
         finally:
             pool.shutdown(cancel_futures=True)
+
+    def _notice_changed_ids(self, enrolments: Sequence[Enrolment]) -> None:
+        """Records go by ID, so a corrected one would leave a student's earlier work behind."""
+        enrolled = {enrolment.student.key for enrolment in enrolments}
+        left = {
+            same_repository_key(contact.repository): student
+            for student in (self.store.students() if self.store.has_class() else [])
+            if student.key not in enrolled and (contact := self.store.contact(student))
+        }
+        for enrolment in enrolments:
+            if enrolment.address and (old := left.get(same_repository_key(enrolment.address))):
+                text = (
+                    f"this repository was {old.id}'s; earlier work and decisions stay under that ID"
+                )
+                self.store.add(enrolment.student, Notice(time=self.clock(), text=text))
 
     def _collect_one(self, enrolment: Enrolment) -> Collected:
         student, start = enrolment.student, self.clock()
@@ -100,6 +116,7 @@ class Collector:
                 time=seen,
                 lab=lab,
                 sha256=self.store.add_source(data),
+                text_digest=text_digest(data),
                 commit=found.commit,
                 repository=repository,
                 absent_at=before.looked_at.get(lab),

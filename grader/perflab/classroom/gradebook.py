@@ -24,6 +24,7 @@ _ID_HEADINGS = (
     "id",
 )
 _NOT_POINTS = re.compile(r"\((?:percentage|letter|feedback)\)\s*$", re.I)
+_GRADE_HEADING = re.compile(r"\((?:\d+|real)\)\s*$", re.I)
 _KEPT = ("ex", "n/a")
 
 
@@ -51,12 +52,18 @@ def fill_gradebook(
     style = _Style(
         canvas="sisloginid" in map(simplified, table.header)
         or "section" in map(simplified, table.header),
+        # Not from any cell: a section may well be called "1,2".
         decimal_comma=any(
-            re.fullmatch(r"\d+,\d{1,2}", c.strip()) for row in table.rows for c in row
+            re.fullmatch(r"\d+,\d\d?", cell(row, column))
+            for _, row in table.body()
+            for column, heading in enumerate(table.header)
+            if column in columns.values() or _GRADE_HEADING.search(heading)
         ),
     )
     seen: dict[str, int] = {}
     for number, row in table.body():
+        if overflow := table.overflow(row):
+            raise UsageError(f"{path}, row {number}: {overflow}.")
         identifier = canonical_id(cell(row, key))
         if "pointspossible" in map(simplified, row):
             _check_points(row, columns, sheet[0].standings, filled)
@@ -99,9 +106,9 @@ def _fill_cell(
     old, new, place = cell(row, column), score_text(standing), f"{who}, {standing.lab.name}"
     if old.casefold() in _KEPT:
         return
-    if standing.incomplete:
-        what = "this score may still rise" if new else "left as it was"
-        filled.warnings.append(f"{place}: {what}: {standing.flags[0]}.")
+    if standing.flags:
+        what = "this score may still change" if new else "left as it was"
+        filled.warnings.append(f"{place}: {what}: {'; '.join(standing.flags)}.")
     if new == "EX" and not style.canvas:
         filled.warnings.append(
             f"{place}: excused, which only Canvas can import. Exclude it by hand."
@@ -150,8 +157,9 @@ def _id_column(table: Table, wanted: set[str], known: set[str]) -> int:
 
 
 def _title(heading: str) -> str:
-    """Without Moodle's "Assignment: " and "(Real)", or Canvas's "(123)"."""
-    return re.sub(r"\((?:\d+|real)\)\s*$", "", re.sub(r"^\w+: ", "", heading), flags=re.I)
+    """Without Moodle's "Assignment: " and "(Real)", Canvas's "(123)", or a "Lab 3" in front."""
+    bare = _GRADE_HEADING.sub("", heading)
+    return re.sub(r"^\s*(?:assignment:\s*)?(?:(?:perf)?lab\s*\d*\b)?", "", bare, flags=re.I)
 
 
 def _candidates(header: Sequence[str], lab: Lab, named: str | None) -> list[int]:
@@ -161,9 +169,7 @@ def _candidates(header: Sequence[str], lab: Lab, named: str | None) -> list[int]
     usable = {i: heading for i, heading in enumerate(header) if not _NOT_POINTS.search(heading)}
     if named is not None:
         return where(simplified(named))
-    words = r"[\W_]*".join(lab.name.split("-"))
-    within = [i for i, heading in usable.items() if re.search(rf"\b{words}\b", heading, re.I)]
-    return where(simplified(lab.name)) or where(simplified(lab.manifest.title)) or within
+    return where(simplified(lab.name)) or where(simplified(lab.manifest.title))
 
 
 def _lab_columns(

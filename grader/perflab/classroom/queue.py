@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from perflab.classroom.records import Student, Submission
@@ -44,7 +44,14 @@ class Job:
     tries: int
 
 
-def pending_jobs(
+@dataclass
+class Backlog:
+    jobs: list[Job] = field(default_factory=list)
+    left_to_staff: int = 0
+    anything_graded: bool = False
+
+
+def backlog(
     store: ClassStore,
     scorer: Scorer,
     students: Sequence[Student],
@@ -52,16 +59,26 @@ def pending_jobs(
     *,
     retry: bool = False,
     everything: bool = False,
-) -> list[Job]:
-    jobs = []
+) -> Backlog:
+    found = Backlog()
+    tried_before: list[Job] = []
     for student in students:
         dossier = store.dossier(student)
+        found.anything_graded |= bool(dossier.attempts)
         for lab in labs:
-            for entry in scorer.standing(dossier, lab).entries:
+            standing = scorer.standing(dossier, lab)
+            for entry in standing.entries:
                 used = 0 if retry or everything else entry.inconclusive_tries
-                if (everything or not entry.up_to_date) and used < TRIES_WHEN_INCONCLUSIVE:
-                    jobs.append(Job(student, lab, entry.submission, TRIES_WHEN_INCONCLUSIVE - used))
-    return jobs
+                if entry.up_to_date and not everything:
+                    continue
+                if used >= TRIES_WHEN_INCONCLUSIVE:
+                    found.left_to_staff += standing.incomplete
+                    continue
+                job = Job(student, lab, entry.submission, TRIES_WHEN_INCONCLUSIVE - used)
+                # What failed before goes last, so that it cannot hold up the rest of the class.
+                (tried_before if entry.failed_last_time else found.jobs).append(job)
+    found.jobs += tried_before
+    return found
 
 
 def run_jobs(

@@ -43,6 +43,7 @@ class Submission(Stored):
 
     lab: str
     sha256: str = Field(pattern="^[0-9a-f]{64}$")
+    text_digest: str  # the hash by which starters are known
     commit: str
     repository: str
     # When the slot was last known to hold something else. They were pushed between the two.

@@ -1,6 +1,7 @@
 """Reads slots out of a student's repository. Nothing is checked out, and nothing of theirs runs."""
 
 import os
+import shutil
 import subprocess
 import tempfile
 from collections.abc import Mapping, Sequence
@@ -73,8 +74,9 @@ def _reason(finished: subprocess.CompletedProcess[bytes]) -> str:
     said = without_password(finished.stderr.decode(errors="replace"))
     if finished.returncode in (-9, 137):
         return f"unreachable: no result within {FETCH_SECONDS} s"
-    if "No space left" in said:
-        raise OSError(f"The disk is full: {said.strip()[:200]}")
+    # By our own measure: those words can come from the student's server.
+    if shutil.disk_usage(tempfile.gettempdir()).free < MAX_DOWNLOAD_MIB << 20:
+        raise OSError(f"The disk that holds {tempfile.gettempdir()} is full.")
     if "index-pack" in said and "disconnect" not in said:
         return f"the repository is damaged, or too large (the limit is {MAX_DOWNLOAD_MIB} MiB)"
     lines = [line for line in said.splitlines() if line.strip() and not line.startswith("warning")]

@@ -81,8 +81,13 @@ def read_roster(path: Path, pattern: str | None) -> Roster:
         if (role := columns.get(row, ("role",))).casefold() not in ("", "student"):
             remarks.append(f"{place}: left out, as the role is {role}.")
             continue
+        if not columns.student_id(row):
+            remarks.append(f"{place}: left out, as the student ID is empty.")
+            continue
         enrolment = _enrol(columns, row, pattern, path.parent, place)
         student = enrolment.student
+        if overflow := table.overflow(row):
+            enrolment = Enrolment(student, None, f"in row {number} of the roster, {overflow}")
         earlier, same = by_id.setdefault(student.key, (number, enrolment))
         if earlier != number and same.address == enrolment.address:
             remarks.append(f"{place}: a duplicate of row {earlier} ({student.id}), counted once.")
@@ -105,8 +110,6 @@ def _enrol(
     columns: _Columns, row: list[str], pattern: str | None, folder: Path, place: str
 ) -> Enrolment:
     identifier = columns.student_id(row)
-    if not identifier:
-        raise UsageError(f"{place}: the student ID is empty.")
     parts = f"{columns.get(row, _FIRST_NAMES)} {columns.get(row, _LAST_NAMES)}".strip()
     name, email = columns.get(row, _NAMES) or parts, columns.get(row, _EMAILS)
     repository = columns.get(row, _REPOSITORIES)

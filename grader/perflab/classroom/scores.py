@@ -1,8 +1,8 @@
 """Derives a student's score in a lab from submissions, attempts and staff decisions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
 
 from perflab.classroom.policy import penalty, worth
 from perflab.classroom.records import Decision, Submission
@@ -26,6 +26,7 @@ class Entry:
     judged: bool
     up_to_date: bool  # its last verdict is for today's lab and targets
     inconclusive_tries: int  # since that verdict, for today's lab and targets
+    failed_last_time: bool  # its last try gave no verdict
     points: float
     latest_points: float  # lower than `points` while a regrade awaits confirmation
     penalty: float
@@ -63,6 +64,7 @@ def _last(decisions: Sequence[Decision], *kinds: str) -> Decision | None:
 class Scorer:
     course: Course
     profiles: Sequence[Profile]
+    now: datetime = field(default_factory=lambda: datetime.now(UTC))
 
     def standings(self, dossier: Dossier) -> list[Standing]:
         return [self.standing(dossier, lab) for lab in self.course.labs]
@@ -72,7 +74,12 @@ class Scorer:
         deadline, extension = lab.deadline, _last(decisions, "extension")
         if deadline and extension and extension.until:
             deadline = max(deadline, extension.until)
-        first_seen = {s.sha256: s for s in reversed(dossier.submissions) if s.lab == lab.name}
+        first_seen = {
+            s.sha256: s
+            for s in reversed(dossier.submissions)
+            # An old starter is collected as work until lab.toml names it.
+            if s.lab == lab.name and s.text_digest not in lab.released_starters
+        }
         entries = [
             self._entry(lab, submission, dossier.attempts, decisions, deadline)
             for submission in sorted(first_seen.values(), key=lambda s: s.time)
@@ -83,7 +90,10 @@ class Scorer:
             return Standing(lab, state, ruling.points, deadline, entries, best, False, None, [])
 
         earned = best.score if best else 0.0
-        unseen, unjudged = _unseen(dossier, lab, deadline), _unjudged(lab, entries, earned)
+        unseen, unjudged = (
+            _unseen(dossier, lab, deadline, self.now),
+            _unjudged(lab, entries, earned),
+        )
         lowered = max((round(e.latest_points * (1 - e.penalty), 2) for e in entries), default=0)
         unconfirmed = lowered if lowered < earned else None
         flags = [*filter(None, [unseen, unjudged]), *_doubts(entries, best, unconfirmed)]
@@ -137,6 +147,7 @@ class Scorer:
             inconclusive_tries=sum(
                 a.result.outcome is Outcome.INCONCLUSIVE and self._is_current(lab, a) for a in since
             ),
+            failed_last_time=bool(since),
             points=max(worths, default=0),
             latest_points=worths[-1] if worths else 0,
             penalty=at_best,
@@ -156,14 +167,18 @@ def _is_due(dossier: Dossier, lab: Lab, deadline: datetime | None) -> bool:
     return passed and lab.entry.status == "required"
 
 
-def _unseen(dossier: Dossier, lab: Lab, deadline: datetime | None) -> str | None:
+def _unseen(dossier: Dossier, lab: Lab, deadline: datetime | None, now: datetime) -> str | None:
     contact = dossier.contact
     if contact is None:
         return "not collected yet"
     looked_at = contact.looked_at.get(lab.name)
     if contact.problem and (looked_at is None or deadline is None or looked_at <= deadline):
         return contact.problem
-    return contact.slot_problems.get(lab.name) if looked_at else "not collected yet"
+    if looked_at is None:
+        return "not collected yet"
+    if deadline and looked_at <= deadline < now:
+        return "not collected since the deadline"
+    return contact.slot_problems.get(lab.name)
 
 
 def _unjudged(lab: Lab, entries: Sequence[Entry], earned: float) -> str | None:

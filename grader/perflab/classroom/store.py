@@ -80,8 +80,11 @@ class ClassStore:
             write_atomically(self.folder / "secret", secrets.token_hex(32).encode())
         self._write(self.folder / "class.json", students)
 
+    def has_class(self) -> bool:
+        return (self.folder / "class.json").exists()
+
     def students(self) -> list[Student]:
-        if not (self.folder / "class.json").exists():
+        if not self.has_class():
             raise UsageError(f"{self.folder} holds no class. Run `perflab class collect` first.")
         return read_json(self.folder / "class.json", ClassList, _MAX_RECORD_BYTES).students
 

@@ -36,14 +36,13 @@ class Table:
     def body(self) -> list[tuple[int, list[str]]]:
         """The rows below the header that hold anything, each with its number in a spreadsheet."""
         numbered = list(enumerate(self.rows, 1))[self.header_at + 1 :]
-        filled = [(number, row) for number, row in numbered if any(map(str.strip, row))]
-        for number, row in filled:
-            if any(map(str.strip, row[len(self.header) :])):
-                raise UsageError(
-                    f"{self.path}, row {number}: it has more cells than the header. Put quotes "
-                    f"around a cell that contains {self.delimiter!r}."
-                )
-        return filled
+        return [(number, row) for number, row in numbered if any(map(str.strip, row))]
+
+    def overflow(self, row: Sequence[str]) -> str | None:
+        """Why this row's cells may be in the wrong columns."""
+        if any(map(str.strip, row[len(self.header) :])):
+            return f"it has more cells than the header; quote a cell that holds {self.delimiter!r}"
+        return None
 
     def to_bytes(self) -> bytes:
         text = io.StringIO()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from perflab.course.course import Course
 from perflab.course.edition_files import edition_files
-from perflab.course.lab import SLOT, Lab
+from perflab.course.lab import SLOT
 from perflab.course.source import Source, text_digest
 from perflab.errors import UsageError
 from perflab.files import MAX_SETTINGS_BYTES, read_text, write_atomically
@@ -41,12 +41,16 @@ def update_edition(course: Course, destination: Path) -> list[str]:
     if destination.resolve() == course.root.resolve():
         raise UsageError(f"{destination} is this course itself. Run this in the staff's copy.")
     changes = []
-    for lab in course.labs:
-        released = Source.read(destination / "labs" / lab.name / "baseline.cpp", "")
-        if released.data is not None and not lab.is_starter(released):
-            _remember_starter(lab, text_digest(released.data))
+    # Labs that are switched off are in the edition too.
+    for folder in sorted(path.parent for path in course.root.glob("labs/*/lab.toml")):
+        released, current = (
+            Source.read(root / "labs" / folder.name / "baseline.cpp", "").data
+            for root in (destination, course.root)
+        )
+        if released and current and text_digest(released) != text_digest(current):
+            _remember_starter(folder / "lab.toml", text_digest(released))
             changes.append(
-                f"noted the old starter in your own labs/{lab.name}/lab.toml; commit that"
+                f"noted the old starter in your labs/{folder.name}/lab.toml; commit that"
             )
     files = edition_files(course.root)
     for name in sorted(edition_files(destination).keys() - files.keys()):
@@ -63,10 +67,11 @@ def update_edition(course: Course, destination: Path) -> list[str]:
     return changes
 
 
-def _remember_starter(lab: Lab, digest: str) -> None:
+def _remember_starter(path: Path, digest: str) -> None:
     """Untouched slots still hold the old starter, and must stay `not-started`."""
-    path = lab.folder / "lab.toml"
     text = read_text(path, MAX_SETTINGS_BYTES)
+    if digest in text:
+        return
     text, found = re.subn(
         r"(?mi)^\s*former_starters\s*=\s*\[", rf'\g<0>"{digest}", ', text, count=1
     )

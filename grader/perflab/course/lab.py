@@ -49,10 +49,10 @@ class Lab:
         return self.source("baseline.cpp")
 
     def is_starter(self, source: Source) -> bool:
-        return source.data is not None and text_digest(source.data) in self._released_starters
+        return source.data is not None and text_digest(source.data) in self.released_starters
 
     @cached_property
-    def _released_starters(self) -> set[str]:
+    def released_starters(self) -> set[str]:
         return {text_digest(self.starter().data or b""), *self.manifest.former_starters}
 
     def staff(self, pattern: str) -> list[Source]:

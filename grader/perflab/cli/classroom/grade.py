@@ -1,6 +1,5 @@
 import errno
 from collections import Counter
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,7 +12,7 @@ from perflab.render.text import style_of
 from perflab.results.model import Outcome
 
 if TYPE_CHECKING:
-    from perflab.classroom.queue import Job
+    from perflab.classroom.queue import Backlog
     from perflab.classroom.store import ClassStore
     from perflab.course.course import Course
     from perflab.grading.grader import Grader
@@ -33,29 +32,25 @@ def grade(
     results: shared.Results = None,
 ) -> None:
     """Grade what is new or out of date, in the container. After any interruption, run it again."""
-    from perflab.classroom.queue import Shard, pending_jobs
+    from perflab.classroom.queue import Shard, backlog
 
     scorer, store = shared.open_class(results)
     part, chosen = Shard.parse(shard), scorer.course.select(labs)
     students = part.of(store.students())
     with store.lock("grade", shared.waiting):
-        _work_through(
-            scorer.course, store, pending_jobs(store, scorer, students, chosen, retry=retry)
-        )
+        _work_through(scorer.course, store, backlog(store, scorer, students, chosen, retry=retry))
 
 
 def regrade(
     student: shared.StudentId, labs: common.Labs = None, results: shared.Results = None
 ) -> None:
     """Grade a student's submissions again. A lower score counts only after `class confirm`."""
-    from perflab.classroom.queue import pending_jobs
+    from perflab.classroom.queue import backlog
 
     scorer, store = shared.open_class(results)
     who, chosen = [store.student(student)], scorer.course.select(labs)
     with store.lock("grade", shared.waiting):
-        _work_through(
-            scorer.course, store, pending_jobs(store, scorer, who, chosen, everything=True)
-        )
+        _work_through(scorer.course, store, backlog(store, scorer, who, chosen, everything=True))
 
 
 def merge(
@@ -93,17 +88,16 @@ def _unfit_labs(course: "Course", grader: "Grader", status: common.StatusLine) -
     return unfit
 
 
-def _work_through(course: "Course", store: "ClassStore", jobs: Sequence["Job"]) -> None:
+def _work_through(course: "Course", store: "ClassStore", work: "Backlog") -> None:
     from perflab.classroom.queue import run_jobs
 
     status = common.StatusLine()
     grader = common.open_grader(course, status, container=True)
     with status.about(""):
         grader.toolchain.environment()  # without an engine, this refuses
-    if not jobs:
-        shared.say("Nothing is left to grade.")
-        return
-    unfit = _unfit_labs(course, grader, status)
+    jobs = work.jobs
+    # Also on a trial run before the term, when a lab can still be switched off.
+    unfit = _unfit_labs(course, grader, status) if jobs or not work.anything_graded else set()
     possible = [job for job in jobs if job.lab.name not in unfit]
     outcomes: Counter[Outcome] = Counter()
     faults = 0
@@ -124,7 +118,10 @@ def _work_through(course: "Course", store: "ClassStore", jobs: Sequence["Job"]) 
         ) from error
     counts = [f"{count} {outcome}" for outcome, count in (+outcomes).most_common()]
     unjudged = len(jobs) - sum(count for outcome, count in outcomes.items() if outcome.is_verdict)
-    shared.say(f"Graded {len(possible)}: {', '.join(counts) or 'none'}.")
+    unjudged += work.left_to_staff
+    shared.say(
+        f"Graded {len(possible)}: {', '.join(counts)}." if possible else "Nothing is left to grade."
+    )
     if unjudged:
-        common.warn(f"{unjudged} have no verdict, and no score. `perflab class report` lists them.")
+        common.warn(f"Without a verdict: {unjudged}. `perflab class report` lists them.")
     raise typer.Exit(4 if outcomes[Outcome.ERROR] else 3 if unjudged else 0)

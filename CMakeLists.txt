@@ -4,7 +4,7 @@ project(perflab LANGUAGES CXX)
 option(PERFLAB_FOR_GRADER "Build only the trusted parts, and none of the slots" OFF)
 include(grader/harness/harness.cmake)
 
-file(GLOB manifests CONFIGURE_DEPENDS labs/*/lab.toml)
+file(GLOB manifests CONFIGURE_DEPENDS "${PERFLAB_ROOT_PATTERN}/labs/*/lab.toml")
 foreach(manifest IN LISTS manifests)
   file(STRINGS "${manifest}" needs_x86 REGEX "^architecture *= *.x86_64")
   if(NOT needs_x86 OR CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")

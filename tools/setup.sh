@@ -52,6 +52,7 @@ find_missing() {
     need python3-venv "Python 3.11 or later, with venv and pip" find_python
     if [[ $extra == --tests || $extra == --bootstrap ]]; then
         need mmdebstrap "mmdebstrap" has mmdebstrap
+        ((EUID == 0)) || need uidmap "newuidmap, for mmdebstrap without root" has newuidmap
         need debian-archive-keyring "Debian's archive keyring" \
             test -f /usr/share/keyrings/debian-archive-keyring.gpg
     fi
@@ -97,7 +98,7 @@ install_python_packages() {
     local file=$1
     if ! .venv/bin/python -c 'import pip' 2>/dev/null; then
         say "Creating a Python environment in .venv"
-        "$(find_python)" -m venv --clear .venv
+        "$(find_python)" -m venv --clear .venv || give_up "Cannot create .venv in $PWD."
     fi
     if ! cmp -s "$file" ".venv/installed-$file"; then
         say "Installing the Python packages of $file"
@@ -111,7 +112,7 @@ extra=${1:-}
 
 # Two first runs at once would install over each other.
 exec 9<"tools/setup.sh"
-flock 9
+flock 9 2>/dev/null || true # NFS refuses this kind of lock
 
 find_missing
 if ((${#packages[@]})) && apt_will_do; then

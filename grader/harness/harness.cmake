@@ -17,6 +17,8 @@ else()
 endif()
 set(common -std=c++20 -g -fsigned-char ${architecture} -pthread -Wall -Wextra)
 
+# Part of the standard library: a std::atomic of over eight bytes calls into it.
+set(PERFLAB_LIBRARY -latomic)
 set(PERFLAB_BUILDS optimised address thread)
 set(PERFLAB_COMPILE_optimised ${common} -O3 -fPIE)
 set(PERFLAB_LINK_optimised -static-pie)
@@ -40,7 +42,11 @@ foreach(build IN LISTS PERFLAB_BUILDS)
   target_link_libraries(worker.${build} PRIVATE flags.${build})
 endforeach()
 
-file(GLOB judge_sources CONFIGURE_DEPENDS "${PERFLAB_HARNESS}/judge/*.cpp" "${PERFLAB_HARNESS}/common/*.cpp")
+# The checkout's own path may hold characters that mean something in a pattern.
+string(REGEX REPLACE "([][*?])" "[\\1]" PERFLAB_ROOT_PATTERN "${CMAKE_SOURCE_DIR}")
+file(GLOB judge_sources CONFIGURE_DEPENDS
+  "${PERFLAB_ROOT_PATTERN}/grader/harness/judge/*.cpp"
+  "${PERFLAB_ROOT_PATTERN}/grader/harness/common/*.cpp")
 add_library(judge OBJECT EXCLUDE_FROM_ALL ${judge_sources})
 # One translation unit reads the standard headers once, which halves the first run's wait.
 set_target_properties(judge PROPERTIES UNITY_BUILD ${PERFLAB_FOR_GRADER} UNITY_BUILD_BATCH_SIZE 0)
@@ -51,7 +57,7 @@ target_link_libraries(judge PUBLIC "${SECCOMP_LIBRARY}" pthread)
 
 function(perflab_worker target source driver build)
   add_executable(${target} ${ARGN} "${source}")
-  target_link_libraries(${target} PRIVATE flags.${build} "$<LINK_LIBRARY:WHOLE_ARCHIVE,${driver}>")
+  target_link_libraries(${target} PRIVATE flags.${build} "$<LINK_LIBRARY:WHOLE_ARCHIVE,${driver}>" ${PERFLAB_LIBRARY})
 endfunction()
 
 # Builds kits/<lab>/: the judge, the baseline, and all that compiling a submission takes. The kit
@@ -92,7 +98,8 @@ function(perflab_lab folder)
 
   string(JOIN ", " recipes ${recipes})
   file(GENERATE OUTPUT "${kit}/recipe.json" CONTENT
-    "{\"protocol\": 1, \"compiler\": \"${CMAKE_CXX_COMPILER}\", \"flags\": {${recipes}}}\n")
+    "{\"protocol\": 1, \"compiler\": \"${CMAKE_CXX_COMPILER}\", \"flags\": {${recipes}},
+ \"libraries\": [\"${PERFLAB_LIBRARY}\"]}\n")
 
   # For IDEs. The grader compiles the slot's bytes itself, from the recipe.
   if(NOT PERFLAB_FOR_GRADER AND EXISTS "${folder}/solution.cpp")

@@ -1,12 +1,18 @@
 """The entry point."""
 
 import gc
+import sys
 
 
 def main() -> None:
     # Importing is most of what a short command does, and what it creates is never garbage.
     gc.disable()
-    from perflab.cli.main import run
+    try:
+        from perflab.cli.main import run
+    except ImportError as error:
+        # An upgrade of the system's Python leaves .venv without its packages.
+        print(f"perflab: {error}. Delete .venv, and run ./perflab again.", file=sys.stderr)
+        sys.exit(3)
 
     gc.freeze()
     gc.enable()

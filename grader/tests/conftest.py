@@ -22,8 +22,8 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session")
 def course(tmp_path_factory):
-    """Shared, so that each judge is built once. Its path has spaces and a comma on purpose."""
-    return load_course(copy_course(tmp_path_factory.mktemp("shared") / "my course, 2"))
+    """Shared, so that each judge is built once. Its path has awkward characters on purpose."""
+    return load_course(copy_course(tmp_path_factory.mktemp("shared") / "[my] course, 2"))
 
 
 @pytest.fixture(scope="session")

@@ -119,6 +119,11 @@ def test_a_slot_saved_on_windows_is_graded_like_any_other(native, lab):
     assert run_rounds(native, lab, Source("mine.cpp", data)) is None
 
 
+def test_a_wide_atomic_links(native, lab):
+    prelude = "#include <atomic>\nstruct Two { long a, b; }; std::atomic<Two> two;"
+    assert run_rounds(native, lab, clamp(f"two.exchange({{1, 2}}); {CLAMP_LOOP}", prelude)) is None
+
+
 def test_a_sanitizer_that_cannot_start_is_the_machines_problem(native, grader, lab):
     baseline = native.kit(lab).folder / "baseline-address"
     kept = baseline.rename(baseline.with_suffix(".kept"))

@@ -62,9 +62,19 @@ def test_calibrate_measures_each_correct_staff_solution(native, lab, monkeypatch
     monkeypatch.setattr(
         calibration, "measure_fully", lambda _, __, source: around(speeds[Path(source.name).name])
     )
-    result = calibration.calibrate(native, lab)
+    result = calibration.calibrate(native, lab, worked_before=False)
     assert (result.targets.pass_, result.fingerprint) == (25.1, lab.fingerprint)
     assert set(result.measured) == set(speeds)
+
+
+def test_a_passing_loss_of_the_effect_does_not_replace_a_good_profile(native, lab, monkeypatch):
+    def no_effect(*_):
+        raise calibration.NoEffectError("One core.")
+
+    monkeypatch.setattr(calibration, "measure_fully", no_effect)
+    assert calibration.calibrate(native, lab, worked_before=False).remark == "One core."
+    with pytest.raises(calibration.TooNoisyError):
+        calibration.calibrate(native, lab, worked_before=True)
 
 
 def entry(lab, targets=Targets(pass_=77), **fields):  # noqa: B008

@@ -21,6 +21,8 @@ def test_staff_solutions_are_accepted_and_rejected_as_they_should_be(course, nam
         pytest.skip(str(error))
     finished = perflab(course.root, "verify", name, "--untimed", "--json")
     claims = json.loads(finished.stdout)["claims"]
+    if lab.manifest.metric == "accuracy" and finished.returncode == 3:
+        pytest.skip("the lab's control says that this machine cannot judge it")
     assert [claim for claim in claims if not claim["holds"]] == []
     assert (finished.returncode, len(claims)) == (0, len(lab.staff("*")) + 1)
 

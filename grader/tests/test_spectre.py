@@ -84,8 +84,13 @@ def test_a_guesser_earns_nothing_and_bytes_are_new_in_each_trial(grader, without
     assert first.score.expected != second.score.expected
 
 
-def test_asking_for_ever_is_stopped(grader, course):
-    lab = course.lab("spectre-v1")
+def test_a_reader_that_fails_where_nothing_leaks_is_not_blamed(grader, without_control):
+    lab = without_control("spectre-v1", '"nothing leaks"')
+    assert grader.check(lab, *lab.staff("wrong_long_training")).outcome == "unsupported"
+
+
+def test_asking_for_ever_is_stopped(grader, without_control):
+    lab = without_control("spectre-v1", "std::nullopt")
     text = lab.starter().data.replace(b"target_.look_up(", b"for (;;) target_.look_up(")
     assert "max_calls" in grader.check(lab, Source("mine.cpp", text)).message
 

@@ -42,7 +42,8 @@ public:
     virtual bool was_cached(const std::uint8_t* slot) = 0;
     // Stage 2: table[index], for an index below public_count.
     virtual std::uint8_t read_public(std::uint8_t index) = 0;
-    // Stage 3: bytes[i] = table[public_count + i]. Only this stage is graded.
+    // Stage 3: bytes[i] = table[public_count + i]. Only this stage is graded, and the bytes are
+    // planted anew as it begins. A trial asks for 64 of them; the checks ask for 0 to 5.
     virtual void read_planted(std::span<std::uint8_t> bytes) = 0;
 };
 

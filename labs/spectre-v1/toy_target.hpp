@@ -12,15 +12,16 @@ static_assert(public_count == perflab::leak_test::bound);
 class ToyTarget {
 public:
     // The public bytes all differ, so that a reader can always train with some other value.
-    void plant(perflab::Random& random) {
-        // The public bytes can be read, and would give away a generator that made the others too.
-        perflab::Random::secret().fill(table_);
+    void choose_public(perflab::Random& random) {
         for (auto byte = table_.begin(); byte != table_.begin() + public_count; ++byte) {
             do {
                 *byte = random.below(256);
             } while (std::find(table_.begin(), byte, *byte) != byte);
         }
     }
+
+    // With a generator of its own: the public bytes can be read, and would give theirs away.
+    void plant() { perflab::Random::secret().fill(std::span(table_).subspan(public_count)); }
 
     void look_up(std::span<const std::uint8_t> indices, const std::uint8_t* probe) const {
         // A program keeps the data that it works with in its cache.

@@ -35,7 +35,8 @@ public:
         perflab::Random coins = perflab::Random::secret();
         dealt_.resize(test.size);
         std::ranges::generate(dealt_, [&] { return coins.below(2); });
-        target_.plant(test.random);
+        target_.choose_public(test.random);
+        target_.plant();
         given.cached.resize(test.size);
         given.public_bytes.resize(std::min(test.size, public_count));
         given.planted_bytes.resize(test.size);
@@ -48,6 +49,7 @@ public:
         if (request.kind == Request::deal_slots) {
             deal_slots();
         } else if (request.kind == Request::begin_planted) {
+            target_.plant();  // anew, so that reading ahead cannot get round the budget
             planted_calls_ = 0;
         } else {
             look_up(request);

@@ -7,6 +7,7 @@
 //
 //   check baseline|solution optimised|sanitized PROGRAM    the untimed cases
 //   check baseline|solution emulated PROGRAM EMULATOR      the same, unconfined
+//   start BASELINE                                         only starts a sanitized build
 //   control                                                only the lab's control
 //   race BASELINE SOLUTION                                 one timed round
 //   score SOLUTION                                         one trial of accuracy
@@ -26,6 +27,7 @@
 #include "judge/failure.hpp"
 #include "judge/race.hpp"
 #include "judge/system.hpp"
+#include "judge/worker.hpp"
 #include "perflab/workload.hpp"
 
 namespace perflab {
@@ -66,6 +68,10 @@ Json controlled(const std::function<Json()>& trial) {
 Json obey(const std::vector<std::string>& words) {
     if (words.at(0) == "check") {
         return Json::object({{"checked", run_cases(program_to_check(words))}});
+    }
+    if (words.at(0) == "start") {
+        const Worker worker({words.at(1), Build::sanitized, true, {}}, false, 0);
+        return Json::object({});
     }
     if (words.at(0) == "control") {
         return controlled([] { return Json::object({}); });

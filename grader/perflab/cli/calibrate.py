@@ -15,14 +15,17 @@ def calibrate(
     course = common.open_course()
     chosen = course.select(labs)
     status = common.StatusLine()
-    toolchain = common.open_grader(course, status, container=container).toolchain
+    grader = common.open_grader(course, status, container=container)
+    toolchain = grader.toolchain
     with status.about(""):
         environment = toolchain.environment()
     stored, noisy, path = {}, [], None
     for lab in chosen:
+        goals = grader.goals(lab)
+        worked = goals.calibrated and not goals.unsupported
         try:
             with status.about(lab.name):
-                stored[lab.name] = calibration.calibrate(toolchain, lab)
+                stored[lab.name] = calibration.calibrate(toolchain, lab, worked_before=worked)
         except calibration.TooNoisyError as error:
             noisy.append(lab.name)
             common.warn(f"{lab.name} was not calibrated. {error}")

@@ -26,4 +26,5 @@ def doctor(container: common.Container = False, json: common.Json = False) -> No
         )
     else:
         common.out.print(render_doctor(checks, labs))
-    raise typer.Exit(3 if any(check.state == "problem" for check in checks) else 0)
+    ready = any(lab.gradable for lab in labs) and all(c.state != "problem" for c in checks)
+    raise typer.Exit(0 if ready else 3)

@@ -63,7 +63,7 @@ def _dispatch() -> None:
         raise
     except (UsageError, UnfitMachineError, GraderError, OSError) as error:
         common.err.print(plain(f"perflab: {error}", "red"), soft_wrap=True)
-        sys.exit(_STATUSES.get(type(error), 4))
+        sys.exit(next((s for kind, s in _STATUSES.items() if isinstance(error, kind)), 4))
     except Exception:
         traceback.print_exc()
         sys.exit(4)

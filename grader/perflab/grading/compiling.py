@@ -30,7 +30,16 @@ def _command(kit: Kit, build: Build, source: str = SUBMISSION) -> list[str]:
     compiler = [kit.recipe.compiler, *kit.recipe.flags[build], "-w", "-fmax-errors=3", f"-I{KIT}"]
     # The whole archive, so that a main() in the submission is an error and not a replacement.
     driver = ["-Wl,--whole-archive", f"{KIT}/driver-{build}.a", "-Wl,--no-whole-archive"]
-    argv = ["prlimit", *limits, *compiler, source, *driver, "-o", program(build)]
+    argv = [
+        "prlimit",
+        *limits,
+        *compiler,
+        source,
+        *driver,
+        *kit.recipe.libraries,
+        "-o",
+        program(build),
+    ]
     return within(COMPILE_SECONDS, argv)
 
 

@@ -15,6 +15,7 @@ from perflab.grading.trials import Trials
 from perflab.results.model import Finding, Outcome
 from perflab.toolchain.base import Build, Kit, Toolchain
 
+_STARTS_TO_TRUST = 40
 SANITIZER_NAMES = {"address": "AddressSanitizer", "thread": "ThreadSanitizer"}
 
 
@@ -69,7 +70,10 @@ def examine(toolchain: Toolchain, lab: Lab, source: Source) -> Iterator[Examined
                     if error.failure.trusted:
                         raise GraderError(f"The baseline failed: {finding.message}") from error
                     if error.build != "optimised":
-                        require_working_sanitizer(judge, error.build)
+                        starting = error.failure.stage == "start"
+                        require_working_sanitizer(judge, error.build, every_time=starting)
+                    if lab.manifest.metric == "accuracy":
+                        judge.require_effect()  # a sound reader may loop for want of a signal
                     raise RejectedError(finding) from error
 
 
@@ -83,9 +87,12 @@ def _check(judge: Judge, kit: Kit) -> str:
     return judge.check("solution", "optimised")
 
 
-def require_working_sanitizer(judge: Judge, build: Build) -> None:
+def require_working_sanitizer(judge: Judge, build: Build, *, every_time: bool) -> None:
     """A sanitizer that fails on the baseline too says nothing about the student."""
     try:
+        # Whether one can start may depend on where address randomisation happens to put things.
+        for _ in range(_STARTS_TO_TRUST if every_time else 0):
+            judge.start_baseline(build)
         judge.check("baseline", build)
     except WorkerFailedError as error:
         said = next(iter(error.failure.printed.strip().splitlines()), error.failure.kind)

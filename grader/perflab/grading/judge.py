@@ -15,6 +15,7 @@ from perflab.toolchain.process import Child, within
 
 # The judge enforces every limit on a worker. This one only guards against the judge hanging.
 JUDGE_SECONDS = 240
+_CONTROL_TRIES = 20
 
 # The judge sends each byte of a worker's output as one code point.
 Output = Annotated[str, AfterValidator(lambda s: s.encode("latin-1").decode(errors="replace"))]
@@ -101,9 +102,15 @@ class Judge:
             raise GraderError("The judge did not answer a check.")
         return checked.printed
 
-    def control(self) -> str | None:
-        """Why the lab's effect is absent just now, if it is."""
-        return self._ask(["control"], "optimised", timed=False).unfit
+    def start_baseline(self, build: Build) -> None:
+        self._ask(["start", f"{KIT}/baseline-{build}"], build, timed=False)
+
+    def require_effect(self) -> None:
+        """Raises unless the lab's control succeeds. It may fail now and then on a fit machine."""
+        for _ in range(_CONTROL_TRIES):
+            if (reason := self._ask(["control"], "optimised", timed=False).unfit) is None:
+                return
+        raise UnfitMachineError(f"This machine cannot show the lab's effect: {reason}.")
 
     def trial(self, kind: MetricKind) -> Reply:
         command = ["score"] if kind == "accuracy" else ["race", f"{KIT}/baseline-optimised"]

@@ -42,22 +42,26 @@ def measure_fully(toolchain: Toolchain, lab: Lab, source: Source) -> Interval:
     return interval
 
 
-def calibrate(toolchain: Toolchain, lab: Lab) -> Calibration:
+def _unsupported(lab: Lab, why: Exception) -> Calibration:
+    return Calibration(fingerprint=lab.fingerprint, targets=None, remark=str(why), measured={})
+
+
+def calibrate(toolchain: Toolchain, lab: Lab, *, worked_before: bool) -> Calibration:
     kind = lab.manifest.metric
     patterns = ("weak_*", "reference", "expert") if kind == "speedup" else ("reference",)
     sources = [source for pattern in patterns for source in lab.staff(pattern)]
     try:
         toolchain.host.cpus_for(lab.manifest.needs)
     except UnfitMachineError as error:
-        return Calibration(
-            fingerprint=lab.fingerprint, targets=None, remark=str(error), measured={}
-        )
+        return _unsupported(lab, error)
+    measured: dict[str, Interval] = {}
     try:
-        measured = {s.name.rpartition("/")[2]: measure_fully(toolchain, lab, s) for s in sources}
+        for source in sources:
+            measured[source.name.rpartition("/")[2]] = measure_fully(toolchain, lab, source)
     except NoEffectError as error:
-        return Calibration(
-            fingerprint=lab.fingerprint, targets=None, remark=str(error), measured={}
-        )
+        if measured or worked_before:
+            raise TooNoisyError(str(error)) from error  # the effect is there, but not just now
+        return _unsupported(lab, error)
     if kind == "speedup":
         targets, remark = derive_targets(measured)
     else:

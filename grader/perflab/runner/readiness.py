@@ -3,16 +3,13 @@
 from collections.abc import Sequence
 
 from perflab.course.lab import Lab
-from perflab.errors import UnfitMachineError
+from perflab.errors import GraderError, UnfitMachineError
 from perflab.grading.examination import SanitizerError, require_working_sanitizer
 from perflab.grading.grader import Grader
 from perflab.grading.judge import open_judge
 from perflab.results.model import Record
 from perflab.runner.host_checks import Check, ok, warning
 from perflab.toolchain.image import require_engine
-
-# A control can fail now and then on a machine that is fit.
-_CONTROL_TRIES = 20
 
 
 class Readiness(Record):
@@ -41,9 +38,9 @@ def readiness(grader: Grader, lab: Lab) -> Readiness:
     sanitizers_work, obstacle = None, goals.unsupported
     try:
         if obstacle is None:
-            obstacle = _try_baseline(grader, lab)
+            _try_baseline(grader, lab)
             sanitizers_work = True
-    except UnfitMachineError as error:
+    except (UnfitMachineError, GraderError) as error:
         obstacle = str(error)
         sanitizers_work = False if isinstance(error, SanitizerError) else None
     remark = "calibrated targets" if goals.calibrated else "default targets"
@@ -58,18 +55,15 @@ def readiness(grader: Grader, lab: Lab) -> Readiness:
     )
 
 
-def _try_baseline(grader: Grader, lab: Lab) -> str | None:
+def _try_baseline(grader: Grader, lab: Lab) -> None:
     toolchain = grader.toolchain
     cpus = toolchain.host.cpus_for(lab.manifest.needs)
     with toolchain.turn():
         kit = toolchain.kit(lab)
         with toolchain.sandbox(kit, b"") as sandbox, open_judge(sandbox, cpus) as judge:
             for build in kit.builds[1:]:
-                require_working_sanitizer(judge, build)
-            for _ in range(_CONTROL_TRIES):
-                if (reason := judge.control()) is None:
-                    return None
-    return f"This machine cannot show the lab's effect: {reason}."
+                require_working_sanitizer(judge, build, every_time=True)
+            judge.require_effect()
 
 
 def sanitizer_check(labs: Sequence[Readiness]) -> Check:

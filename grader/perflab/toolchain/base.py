@@ -35,6 +35,7 @@ class Recipe(Record):
     protocol: int
     compiler: str
     flags: dict[Build, list[str]]
+    libraries: list[str]
 
 
 @dataclass(frozen=True)
@@ -88,6 +89,10 @@ class Toolchain(ABC):
             return self.environment()
         except UnfitMachineError:
             return self.describe(compiler="none")
+
+    @abstractmethod
+    def _require_build_tools(self) -> None:
+        """After a build has failed: raises UnfitMachineError if something is not installed."""
 
     def turn(self) -> AbstractContextManager[None]:
         """Building, compiling and timing all happen inside a turn."""
@@ -153,6 +158,7 @@ class Toolchain(ABC):
                     else:
                         log += line
                 if child.finish().status != 0:
+                    self._require_build_tools()
                     raise GraderError(f"The lab's own files did not build.\n{log[-4000:]}")
 
     @contextmanager

@@ -11,7 +11,7 @@ from perflab.errors import UnfitMachineError
 from perflab.files import write_atomically
 from perflab.results.model import Environment
 from perflab.toolchain.base import Kit, Sandbox, Toolchain
-from perflab.toolchain.image import docker, ensure_image
+from perflab.toolchain.image import docker, ensure_image, require_engine
 from perflab.toolchain.process import Child, run, started, within
 
 LIFETIME_SECONDS = 300
@@ -99,6 +99,9 @@ class ContainerToolchain(Toolchain):
         except UnfitMachineError as error:
             return error
         return self.describe(f"GCC {known.read_text()}", image)
+
+    def _require_build_tools(self) -> None:
+        require_engine()
 
     @property
     def _image(self) -> str:

@@ -1,6 +1,7 @@
 """Compiling and running on this machine, for practice."""
 
 import os
+import re
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -14,6 +15,8 @@ from perflab.toolchain.process import Child, run, started
 
 _TOOLS = ("g++", "cmake", "ninja", "addr2line", "prlimit", "timeout")
 _OLDEST_GCC = 12
+_OLDEST_CMAKE = [3, 25]
+_MEND = "Run tools/setup.sh in the course's folder."
 
 
 def _clean_environment(temporary: Path) -> dict[str, str]:
@@ -40,14 +43,20 @@ class NativeToolchain(Toolchain):
 
     @cached_property
     def _environment(self) -> Environment:
-        mend = "Run tools/setup.sh in the course's folder."
         if missing := [tool for tool in _TOOLS if not shutil.which(tool)]:
-            raise UnfitMachineError(f"Not installed: {', '.join(missing)}. {mend}")
+            raise UnfitMachineError(f"Not installed: {', '.join(missing)}. {_MEND}")
         version = run(["g++", "-dumpfullversion"]).output.strip()
         major = version.split(".")[0]
         if not major.isdigit() or int(major) < _OLDEST_GCC:
-            raise UnfitMachineError(f"g++ must be GCC {_OLDEST_GCC} or later: {version}. {mend}")
+            raise UnfitMachineError(f"g++ must be GCC {_OLDEST_GCC} or later: {version}. {_MEND}")
         return self.describe(f"GCC {version}")
+
+    def _require_build_tools(self) -> None:
+        if run(["g++", "-E", "-xc++", "-include", "seccomp.h", os.devnull]).status != 0:
+            raise UnfitMachineError(f"Not installed: libseccomp's headers. {_MEND}")
+        version = re.findall(r"\d+", run(["cmake", "--version"]).output)[:2]
+        if list(map(int, version)) < _OLDEST_CMAKE:
+            raise UnfitMachineError(f"CMake must be 3.25 or later. {_MEND}")
 
     def _builder(self, argv: Callable[[str, str], list[str]]) -> AbstractContextManager[Child]:
         build = self.build_folder

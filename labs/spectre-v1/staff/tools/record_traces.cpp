@@ -18,7 +18,8 @@ int main() {
     std::vector<std::uint8_t> probe(slot_count * leak_test::stride);
     random.fill(probe);
     ToyTarget target;
-    target.plant(random);
+    target.choose_public(random);
+    target.plant();
     std::array<std::uint8_t, slot_count> order{};
     std::iota(order.begin(), order.end(), 0);
     std::ranges::shuffle(order, std::minstd_rand());

@@ -1,5 +1,6 @@
 """The table of commands, and the exit status for whatever they raise."""
 
+import importlib
 import io
 import signal
 import sys
@@ -7,40 +8,44 @@ import traceback
 
 import typer
 
-from perflab.cli import (
-    actions_log,
-    audit,
-    calibrate,
-    classroom,
-    common,
-    doctor,
-    grade,
-    init,
-    listing,
-    practice,
-    verify,
-)
+from perflab.cli import actions_log, common
 from perflab.errors import GraderError, UnfitMachineError, UsageError
 from perflab.render.text import plain
 
-app = typer.Typer(
-    help="A hands-on C++ performance course. Start with: ./perflab grade",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-app.command()(grade.grade)
-app.command("list")(listing.list_labs)
-app.command()(doctor.doctor)
-app.command()(practice.practice)
-app.command(rich_help_panel="For instructors")(init.init)
-app.command(rich_help_panel="For instructors")(verify.verify)
-app.command(rich_help_panel="For instructors")(calibrate.calibrate)
-app.command(rich_help_panel="For instructors")(audit.audit)
-app.add_typer(classroom.app, name="class", rich_help_panel="For instructors")
-
+_STAFF = "For instructors"
+# Each command's module in this package, its name there, and its panel in the help.
+_COMMANDS = {
+    "grade": ("grade", "grade", None),
+    "list": ("listing", "list_labs", None),
+    "doctor": ("doctor", "doctor", None),
+    "practice": ("practice", "practice", None),
+    "init": ("init", "init", _STAFF),
+    "verify": ("verify", "verify", _STAFF),
+    "calibrate": ("calibrate", "calibrate", _STAFF),
+    "audit": ("audit", "audit", _STAFF),
+    "class": ("classroom", "app", _STAFF),
+}
 _STATUSES: dict[type[Exception], int] = {UsageError: 2, UnfitMachineError: 3, GraderError: 4}
+
+
+def _app(arguments: list[str]) -> typer.Typer:
+    """Loads only the command that was asked for, so that short ones start quickly."""
+    app = typer.Typer(
+        help="A hands-on C++ performance course. Start with: ./perflab grade",
+        callback=lambda: None,  # or Typer takes a lone command for the whole program
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name in [word for word in arguments[:1] if word in _COMMANDS] or _COMMANDS:
+        module, attribute, panel = _COMMANDS[name]
+        command = getattr(importlib.import_module(f"perflab.cli.{module}"), attribute)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name, rich_help_panel=panel)
+        else:
+            app.command(name, rich_help_panel=panel)(command)
+    return app
 
 
 def run() -> None:
@@ -56,7 +61,7 @@ def run() -> None:
 
 def _dispatch() -> None:
     try:
-        app(prog_name="perflab")
+        _app(sys.argv[1:])(prog_name="perflab")
     except SystemExit as leaving:
         if leaving.code == 128 + signal.SIGINT:
             common.warn("Interrupted.")

@@ -24,7 +24,7 @@ from perflab.results.model import Outcome, Result
 
 _LEADERS = 20
 _FEEDBACK_NAME = re.compile(r"[0-9a-f]{32}\.html")
-_AGAIN = "`./perflab grade` shows the details."
+_AGAIN = "Run ./perflab grade to see the details."
 # The grader's own messages for these can quote the student's code, and with it their name.
 _PUBLIC_WORDING = {
     Outcome.BUILD_ERROR: f"It does not compile. {_AGAIN}",

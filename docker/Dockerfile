@@ -9,7 +9,7 @@ RUN apt-get update \
 # The dev container, in which macOS and Windows students practise with the same compiler.
 FROM grader AS dev
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends ca-certificates gdb git python3-venv \
+    && apt-get install -y --no-install-recommends ca-certificates gdb git passwd python3-venv \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --create-home --shell /bin/bash student
 ENV LANG=C.UTF-8

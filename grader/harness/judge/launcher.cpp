@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <linux/capability.h>
+#include <linux/securebits.h>
 #include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -43,6 +44,9 @@ void limit(__rlimit_resource_t resource, rlim_t value) {
 
 // Root's capabilities would open the judge's memory under /proc to a sanitized build.
 void drop_capabilities() {
+    // Or the kernel treats root's exec as a gain of privilege, and resets its personality. Only
+    // root may do this, and only root needs to.
+    prctl(PR_SET_SECUREBITS, SECBIT_NOROOT);
     __user_cap_header_struct header{_LINUX_CAPABILITY_VERSION_3, 0};
     std::array<__user_cap_data_struct, 2> none{};
     checked(syscall(SYS_capset, &header, none.data()), "capset");

@@ -33,6 +33,7 @@ has_gcc() {
 has_cmake() {
     has cmake && printf '3.25\n%s\n' "$(cmake --version | sed -n '1s/.*version //p')" | sort -VC
 }
+has_keyring() { has mmdebstrap && [[ -f /usr/share/keyrings/debian-archive-keyring.gpg ]]; }
 has_seccomp() { g++ -E -x c++ -include seccomp.h /dev/null >/dev/null 2>&1; }
 
 # need DEBIAN-PACKAGE DESCRIPTION CHECK...
@@ -53,8 +54,8 @@ find_missing() {
     if [[ $extra == --tests || $extra == --bootstrap ]]; then
         need mmdebstrap "mmdebstrap" has mmdebstrap
         ((EUID == 0)) || need uidmap "newuidmap, for mmdebstrap without root" has newuidmap
-        need debian-archive-keyring "Debian's archive keyring" \
-            test -f /usr/share/keyrings/debian-archive-keyring.gpg
+        # Renewed along with mmdebstrap, as an old one may lack Debian 13's keys.
+        need debian-archive-keyring "Debian's archive keyring" has_keyring
     fi
     if [[ $extra == --tests || $extra == --class ]]; then
         need git "git" has git

@@ -60,6 +60,7 @@ def _cause(
             return Outcome.WRONG, failure.reason or "It gives a wrong answer", step
         case "timeout":
             step = "Look for a loop that never ends."
+            step += " Printing in a hot loop can take that long too." if failure.printed else ""
             return Outcome.TIMEOUT, f"It ran for over the limit of {number} s", step
         case "too-slow":
             step = "It is far slower than the starter. Printing in a hot loop can do that."

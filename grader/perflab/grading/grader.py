@@ -65,6 +65,9 @@ class Grader:
         if finding.outcome is Outcome.UNSUPPORTED and lab.manifest.if_unsupported:
             step = f"{finding.next_step} {lab.manifest.if_unsupported}".strip()
             finding = finding.model_copy(update={"next_step": step})
+        if finding.outcome is Outcome.BELOW_TARGET and finding.printed:
+            step = f"Take any printing out of hot loops first: it is timed too. {finding.next_step}"
+            finding = finding.model_copy(update={"next_step": step})
         review = needs_review(finding, goals)
         return Result(
             **dict(finding),

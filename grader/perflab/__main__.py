@@ -1,12 +1,14 @@
 """The entry point."""
 
 import gc
+import os
 import sys
 
 
 def main() -> None:
     # Importing is most of what a short command does, and what it creates is never garbage.
     gc.disable()
+    os.environ["PYDANTIC_DISABLE_PLUGINS"] = "1"  # or it reads every installed package's metadata
     try:
         from perflab.cli.main import run
     except ImportError as error:

@@ -5,7 +5,7 @@ import json
 import os
 import secrets
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -39,21 +39,20 @@ def read_text(path: Path, limit: int) -> str:
 
 
 def read_toml(path: Path, model: type[Model]) -> Model:
-    try:
-        return _validate(path, model, tomllib.loads(read_text(path, MAX_SETTINGS_BYTES)))
-    except RecursionError as error:
-        raise UsageError(f"{path}: the values are nested too deeply.") from error
-    except ValueError as error:
-        raise UsageError(f"{path}: not valid TOML: {error}.") from error
+    return _validate(path, model, _parse(path, MAX_SETTINGS_BYTES, "TOML", tomllib.loads))
 
 
 def read_json(path: Path, model: type[Model], limit: int = MAX_SETTINGS_BYTES) -> Model:
+    return _validate(path, model, _parse(path, limit, "JSON", json.loads))
+
+
+def _parse(path: Path, limit: int, language: str, loads: Callable[[str], object]) -> object:
     try:
-        return _validate(path, model, json.loads(read_text(path, limit)))
+        return loads(read_text(path, limit))
     except RecursionError as error:
         raise UsageError(f"{path}: the values are nested too deeply.") from error
     except ValueError as error:
-        raise UsageError(f"{path}: not valid JSON: {error}.") from error
+        raise UsageError(f"{path}: not valid {language}: {error}.") from error
 
 
 def _validate(path: Path, model: type[Model], data: object) -> Model:

@@ -8,7 +8,6 @@ Every write is atomic and all but two kinds of file are immutable, so a kill los
 merging two folders is taking their union.
 """
 
-import fcntl
 import hashlib
 import secrets
 from collections.abc import Callable, Iterator
@@ -30,6 +29,7 @@ from perflab.classroom.records import (
 )
 from perflab.errors import UsageError
 from perflab.files import read_json, read_text, suggestion, write_atomically
+from perflab.machine.turns import take_lock
 from perflab.results.store import Attempt, AttemptStore
 
 _MAX_RECORD_BYTES = 64 * 1024 * 1024
@@ -68,11 +68,7 @@ class ClassStore:
         """Two runs of one job would do its work twice. Different jobs may overlap."""
         self.folder.mkdir(parents=True, exist_ok=True, mode=0o700)
         with (self.folder / f".{job}.lock").open("a") as file:
-            try:
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                on_wait()
-                fcntl.flock(file, fcntl.LOCK_EX)
+            take_lock(file.fileno(), on_wait)
             yield
 
     def set_class(self, students: ClassList) -> None:

@@ -9,15 +9,20 @@ from contextlib import contextmanager
 _SHARED_BY_ALL = "/sys/devices/system/cpu"
 
 
+def take_lock(descriptor: int, on_wait: Callable[[], None]) -> None:
+    """It is held until the descriptor closes."""
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        on_wait()
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+
+
 @contextmanager
 def machine_to_ourselves(on_wait: Callable[[], None]) -> Iterator[None]:
     descriptor = os.open(_SHARED_BY_ALL, os.O_RDONLY)
     try:
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            on_wait()
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        take_lock(descriptor, on_wait)
         yield
     finally:
         os.close(descriptor)

@@ -23,11 +23,25 @@ set(PERFLAB_BUILDS optimised address thread)
 set(PERFLAB_COMPILE_optimised ${common} -O3 -fPIE)
 set(PERFLAB_LINK_optimised -static-pie)
 set(PERFLAB_COMPILE_address ${common} -O1 -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS
-  -fsanitize=address,undefined -fno-sanitize-recover=all)
+  -ftrivial-auto-var-init=pattern -fsanitize=address,undefined -fno-sanitize-recover=all)
 # At a fixed address, the program cannot land on memory that AddressSanitizer reserves.
 set(PERFLAB_LINK_address -no-pie)
 set(PERFLAB_COMPILE_thread ${common} -O1 -fno-omit-frame-pointer -fsanitize=thread)
-set(PERFLAB_LINK_thread -no-pie)
+# The points at which worker/interleaving.cpp switches threads.
+set(wrapped sched_yield pthread_mutex_lock pthread_rwlock_rdlock pthread_rwlock_wrlock)
+foreach(bits 8 16 32 64 128)
+  foreach(operation load store exchange fetch_add fetch_sub fetch_and fetch_or fetch_xor
+      compare_exchange_strong compare_exchange_weak)
+    list(APPEND wrapped __tsan_atomic${bits}_${operation})
+  endforeach()
+endforeach()
+list(JOIN wrapped ",--wrap=" wrapped)
+set(PERFLAB_LINK_thread -no-pie "-Wl,--wrap=${wrapped}")
+
+# What a sanitizer's build has besides.
+set(PERFLAB_SUPPORT_address "${PERFLAB_HARNESS}/worker/aligned_alloc.cpp")
+set(PERFLAB_SUPPORT_thread ${PERFLAB_SUPPORT_address} "${PERFLAB_HARNESS}/worker/interleaving.cpp")
+set_source_files_properties(${PERFLAB_SUPPORT_thread} PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=all")
 
 foreach(build IN LISTS PERFLAB_BUILDS)
   add_library(flags.${build} INTERFACE)
@@ -37,7 +51,8 @@ foreach(build IN LISTS PERFLAB_BUILDS)
   add_library(worker.${build} OBJECT EXCLUDE_FROM_ALL
     "${PERFLAB_HARNESS}/worker/main.cpp"
     "${PERFLAB_HARNESS}/common/buffers.cpp"
-    "${PERFLAB_HARNESS}/common/team.cpp")
+    "${PERFLAB_HARNESS}/common/team.cpp"
+    ${PERFLAB_SUPPORT_${build}})
   target_include_directories(worker.${build} PRIVATE "${PERFLAB_HARNESS}" "${PERFLAB_HARNESS}/include")
   target_link_libraries(worker.${build} PRIVATE flags.${build})
 endforeach()
@@ -98,7 +113,7 @@ function(perflab_lab folder)
 
   string(JOIN ", " recipes ${recipes})
   file(GENERATE OUTPUT "${kit}/recipe.json" CONTENT
-    "{\"protocol\": 1, \"compiler\": \"${CMAKE_CXX_COMPILER}\", \"flags\": {${recipes}},
+    "{\"protocol\": 2, \"compiler\": \"${CMAKE_CXX_COMPILER}\", \"flags\": {${recipes}},
  \"libraries\": [\"${PERFLAB_LIBRARY}\"]}\n")
 
   # For IDEs. The grader compiles the slot's bytes itself, from the recipe.

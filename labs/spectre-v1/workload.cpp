@@ -22,7 +22,10 @@ public:
         return {.timed_size = planted_count,
                 .items = planted_count,
                 .edge_sizes = {5},
-                .small_sizes = 2};
+                .small_sizes = 2,
+                // A reader lives for one call, and the trials try it on many tables.
+                .drawn_cases = 0,
+                .long_lives = {}};
     }
 
     void setup(perflab::Case& test) override {

@@ -23,11 +23,13 @@ struct Extent {
 struct Channel {
     // Set before the worker starts.
     std::size_t threads;
+    bool one_core;  // for all of the threads
     std::size_t heap_offset;
     bool heap_copies;
     bool unbuffered;
 
     Command command;
+    std::uint64_t schedule_seed;
     std::array<Extent, max_buffers> extents;
 
     // The worker has stopped in the middle of a call, for the judge to serve it.

@@ -2,7 +2,9 @@
 
 namespace perflab {
 
-Team::Team(std::size_t size) : size_(size) {
+// Members share a core until they are pinned, so a long wait has to give way in any case.
+Team::Team(std::size_t size, bool one_core)
+    : size_(size), spins_before_yielding_(one_core ? 1 : 1U << 16) {
     for (std::size_t member = 1; member < size; ++member) {
         helpers_.emplace_back([this, member] { help(member); });
     }
@@ -24,11 +26,10 @@ void Team::run(const std::function<void(std::size_t)>& body) {
 }
 
 void Team::meet() {
-    // Members share a core until they are pinned, so a long wait has to give way.
-    constexpr unsigned spins_before_yielding = 1U << 16;
     const std::size_t everyone = (arrivals_.fetch_add(1) / size_ + 1) * size_;
     for (unsigned spins = 1; arrivals_.load() < everyone; ++spins) {
-        if (spins % spins_before_yielding == 0) {
+        if (spins == spins_before_yielding_) {
+            spins = 0;
             std::this_thread::yield();
         }
     }

@@ -12,11 +12,13 @@ namespace perflab {
 // jobs: waking from sleep takes long enough for one thread to run much of a job alone.
 class Team {
 public:
-    explicit Team(std::size_t size);
+    // If the members will have to share one core, spinning would only waste it.
+    explicit Team(std::size_t size, bool one_core = false);
     Team(const Team&) = delete;
     Team& operator=(const Team&) = delete;
     ~Team();
 
+    std::size_t size() const { return size_; }
     void run(const std::function<void(std::size_t)>& body);
 
 private:
@@ -24,6 +26,7 @@ private:
     void help(std::size_t member);
 
     std::size_t size_;
+    unsigned spins_before_yielding_;
     const std::function<void(std::size_t)>* body_ = nullptr;
     std::atomic<std::size_t> arrivals_{0};
     std::vector<std::thread> helpers_;

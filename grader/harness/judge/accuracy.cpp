@@ -2,6 +2,8 @@
 
 #include <stdexcept>
 
+#include "judge/case_list.hpp"
+#include "judge/case_run.hpp"
 #include "judge/worker.hpp"
 
 namespace perflab {
@@ -33,16 +35,15 @@ Json to_json(const Score& score) {
 Json run_accuracy(const Program& solution) {
     // Before the workload exists, so that not even the forked copy of the judge holds its secrets.
     Worker worker(solution, true, 0);
-    const auto workload = make_workload();
-    Case test{workload->plan().timed_size, true, Random::secret()};
-    workload->setup(test);
-    worker.prepare(*workload, test.size, {});
-    // The worker has seen the setup, from which it could work out that seed.
-    test.random = Random::secret();
-    workload->generate(test);
-    worker.call(*workload);
-    worker.examine(*workload, [&] { workload->check(); });
-    const std::optional<Score> score = workload->score();
+    CaseRun run(secret_case(make_workload()->plan(), 1));
+    AnyWorkload& workload = run.workload();
+    run.blamed_for([&] {
+        worker.prepare(workload, {});
+        run.next_call();
+        worker.call(workload);
+        worker.examine(workload, [&] { workload.check(); });
+    });
+    const std::optional<Score> score = workload.score();
     if (!score) {
         throw std::logic_error("a lab that is graded on accuracy must define score()");
     }

@@ -1,11 +1,20 @@
+// Runs cases that are checked and not timed. Each function throws a Failure at the first that
+// fails.
 #pragma once
 
+#include <span>
+
+#include "judge/case_id.hpp"
 #include "judge/json.hpp"
 #include "judge/program.hpp"
 
 namespace perflab {
 
-// Runs the lab's untimed cases, smallest first, and throws a Failure at the first that fails.
-Json run_cases(const Program& program);
+// All of the untimed cases that suit the program's build.
+Json run_untimed_cases(const Program& program);
+
+// These cases, in one new worker. The baseline supplies the answers to timed ones. If it has no
+// path, as in a lab that is graded on accuracy, the workload checks those too.
+Json run_cases(std::span<const CaseId> cases, const Program& program, const Program& baseline);
 
 }  // namespace perflab

@@ -75,6 +75,8 @@ void allow_computing(Filter& filter) {
                              MADV_NOHUGEPAGE, MADV_DONTDUMP, MADV_POPULATE_WRITE}) {
         filter.allow_if("madvise", {equals(2, advice)});
     }
+    // The C library reads the stack's limit, and gives each thread a stack of that size.
+    filter.allow_if("prlimit64", {equals(0, 0), equals(2, 0)});
     const pid_t self = getpid();
     for (const int signal :
          {SIGSTOP, SIGABRT, SIGSEGV, SIGFPE, SIGILL, SIGTRAP, SIGKILL, SIGTERM}) {

@@ -23,11 +23,14 @@ namespace perflab {
 namespace {
 
 // Under the filter a sanitizer can neither start a symbolizer nor trace itself to look for leaks.
+// The first MiB of each new heap block is filled with a pattern, so that it is not zero by luck.
+// Filling more would make a large block resident that the solution only meant to reserve.
 constexpr std::array<const char*, 4> environment{
     "ASAN_OPTIONS=symbolize=0:detect_leaks=0:handle_abort=1:handle_sigill=1:print_legend=0:"
-    "quarantine_size_mb=32:max_allocation_size_mb=512",
+    "quarantine_size_mb=32:max_allocation_size_mb=512:max_malloc_fill_size=1048576:"
+    "detect_stack_use_after_return=1",
     "UBSAN_OPTIONS=symbolize=0:print_stacktrace=1",
-    "TSAN_OPTIONS=symbolize=0:halt_on_error=1:handle_abort=1:atexit_sleep_ms=0",
+    "TSAN_OPTIONS=symbolize=0:halt_on_error=1:handle_abort=1:handle_sigill=1:atexit_sleep_ms=0",
     nullptr,
 };
 

@@ -7,11 +7,15 @@
 //
 //   check baseline|solution optimised|sanitized PROGRAM    the untimed cases
 //   check baseline|solution emulated PROGRAM EMULATOR      the same, unconfined
+//   compare BASELINE SOLUTION                              cases like the timed ones, untimed
+//   replay CASE optimised|sanitized SOLUTION [BASELINE]    the case that a failure named
+//   shrink CASE optimised|sanitized SOLUTION [BASELINE]    the same, and then smaller ones
 //   start BASELINE                                         only starts a sanitized build
 //   control                                                only the lab's control
 //   race BASELINE SOLUTION                                 one timed round
 //   score SOLUTION                                         one trial of accuracy
 //
+// A CPU that is named twice runs two threads, which is enough to check a threaded lab.
 // Words are separated by tabs. The judge greets with the CPUs that it was allowed, and leaves at
 // the end of its input. Statistics and wording belong to the grader.
 #include <sys/prctl.h>
@@ -23,9 +27,11 @@
 #include <stdexcept>
 
 #include "judge/accuracy.hpp"
+#include "judge/case_list.hpp"
 #include "judge/cases.hpp"
 #include "judge/failure.hpp"
 #include "judge/race.hpp"
+#include "judge/shrink.hpp"
 #include "judge/system.hpp"
 #include "judge/worker.hpp"
 #include "perflab/workload.hpp"
@@ -53,6 +59,20 @@ Program program_to_check(const std::vector<std::string>& words) {
     return program;
 }
 
+Program baseline_at(const std::string& path) { return {path, Build::optimised, true, {}}; }
+
+Json replay(const std::vector<std::string>& words) {
+    const std::vector<CaseId> cases = cases_named(words.at(1), make_workload()->plan());
+    const Program solution = program_to_check(words);
+    const Program baseline = baseline_at(words.size() > 4 ? words[4] : "");
+    if (words.at(0) == "replay") {
+        run_cases(cases, solution, baseline);
+    } else if (const auto smallest = shrink(cases.back(), solution, baseline)) {
+        throw Failure(*smallest);
+    }
+    return Json::object({});
+}
+
 // The control runs while no worker exists, so a solution has no say in whether its trial counts.
 Json controlled(const std::function<Json()>& trial) {
     if (const auto reason = make_workload()->unfit()) {
@@ -67,7 +87,15 @@ Json controlled(const std::function<Json()>& trial) {
 
 Json obey(const std::vector<std::string>& words) {
     if (words.at(0) == "check") {
-        return Json::object({{"checked", run_cases(program_to_check(words))}});
+        return Json::object({{"checked", run_untimed_cases(program_to_check(words))}});
+    }
+    if (words.at(0) == "compare") {
+        const Program solution{words.at(2), Build::optimised, false, {}};
+        run_cases(timed_like_cases(make_workload()->plan()), solution, baseline_at(words.at(1)));
+        return Json::object({});
+    }
+    if (words.at(0) == "replay" || words.at(0) == "shrink") {
+        return replay(words);
     }
     if (words.at(0) == "start") {
         const Worker worker({words.at(1), Build::sanitized, true, {}}, false, 0);
@@ -77,7 +105,7 @@ Json obey(const std::vector<std::string>& words) {
         return controlled([] { return Json::object({}); });
     }
     if (words.at(0) == "race") {
-        const Program baseline{words.at(1), Build::optimised, true, {}};
+        const Program baseline = baseline_at(words.at(1));
         const Program solution{words.at(2), Build::optimised, false, {}};
         return controlled([&] { return Json::object({{"race", run_race(baseline, solution)}}); });
     }
@@ -110,6 +138,8 @@ void serve(std::span<char*> cpus) {
             reply(obey(words_of(line)));
         } catch (const Failure& failure) {
             reply(Json::object({{"failure", failure.to_json()}}));
+        } catch (const UnknownCase&) {
+            reply(Json::object({{"unknown_case", true}}));
         }
     }
 }

@@ -1,36 +1,54 @@
 #include "judge/mismatch.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "judge/failure.hpp"
-#include "perflab/workload.hpp"
 
 namespace perflab {
 namespace {
 
-// The elements around `index`.
-Json row(const RawBuffer& buffer, std::span<const std::byte> bytes, std::size_t index) {
-    const ElementType& type = buffer.type();
-    const std::size_t shown = type.is_text ? 56 : 12;
+std::size_t elements_shown(const RawBuffer& buffer) { return buffer.type().is_text ? 56 : 12; }
+
+// Where a row starts that is centred on `index`, unless all of its `length` elements fit.
+std::size_t start_for(const RawBuffer& buffer, std::size_t length, std::size_t index) {
+    const std::size_t shown = elements_shown(buffer);
+    return length <= shown ? 0 : index - std::min(index, shown / 2);
+}
+
+struct Window {
+    std::size_t start = 0;
+    std::optional<std::size_t> focus = std::nullopt;
+};
+
+// Some elements of `bytes`, which are of the type and shape that `given` has.
+Json row(const RawBuffer& given, std::span<const std::byte> bytes, Window window = {}) {
+    const ElementType& type = given.type();
     const std::size_t length = bytes.size() / type.width;
-    const std::size_t start = index < shown ? 0 : index - shown / 2;
     std::vector<std::string> cells;
-    for (std::size_t at = start; at < std::min(start + shown, length); ++at) {
+    for (std::size_t at = window.start; at < std::min(window.start + elements_shown(given), length);
+         ++at) {
         cells.push_back(type.format(&bytes[at * type.width]));
     }
-    return Json::object({{"name", buffer.name()},
-                         {"start", start},
+    return Json::object({{"name", given.name()},
+                         {"start", window.start},
                          {"length", length},
+                         {"columns", given.columns()},
+                         {"focus", window.focus ? Json(*window.focus) : Json()},
                          {"text", type.is_text},
                          {"cells", cells}});
 }
 
-Mismatch mismatch_at(const RawBuffer& actual, std::size_t index) {
-    Mismatch mismatch;
-    mismatch.index = index;
-    mismatch.length = actual.size();
-    mismatch.actual = row(actual, actual.bytes(), index);
-    return mismatch;
+bool is_given(const RawBuffer& buffer) {
+    return buffer.role() != Role::output && buffer.role() != Role::shared;
+}
+
+std::vector<std::byte> without_padding(const ElementType& type, std::span<const std::byte> bytes) {
+    std::vector<std::byte> copy(bytes.begin(), bytes.end());
+    for (std::size_t at = 0; at + type.width <= copy.size(); at += type.width) {
+        type.clear_padding(&copy[at]);
+    }
+    return copy;
 }
 
 }  // namespace
@@ -41,15 +59,29 @@ void expect_bytes(const RawBuffer& actual, std::span<const std::byte> expected) 
         (bytes.empty() || std::memcmp(bytes.data(), expected.data(), bytes.size()) == 0)) {
         return;
     }
-    const auto difference = std::ranges::mismatch(bytes, expected).in1 - bytes.begin();
-    const std::size_t index = static_cast<std::size_t>(difference) / actual.type().width;
-    Mismatch mismatch = mismatch_at(actual, index);
-    mismatch.expected = row(actual, expected, index);
+    const ElementType& type = actual.type();
+    const std::vector<std::byte> found = without_padding(type, bytes);
+    std::vector<std::byte> wanted = without_padding(type, expected);
+    if (found == wanted) {
+        throw std::logic_error(std::string("the answer \"") + actual.name() +
+                               "\" differs only in the padding of its type, which no solution "
+                               "controls. Order or widen the type's members until it has none.");
+    }
+    const auto byte =
+        static_cast<std::size_t>(std::ranges::mismatch(found, wanted).in1 - found.begin());
+    Mismatch mismatch(actual, byte / type.width);
+    const std::size_t element = mismatch.index * type.width;
+    if (byte < std::min(found.size(), wanted.size()) &&
+        type.format(&found[element]) == type.format(&wanted[element])) {
+        mismatch.reason = "It gives a wrong answer, in byte " + std::to_string(byte - element) +
+                          " of an element, which is not shown";
+    }
+    mismatch.expected = std::move(wanted);
     throw mismatch;
 }
 
 void reject(const RawBuffer& actual, std::size_t index, const std::string& reason) {
-    Mismatch mismatch = mismatch_at(actual, index);
+    Mismatch mismatch(actual, index);
     mismatch.reason = reason;
     throw mismatch;
 }
@@ -65,31 +97,56 @@ std::vector<Json> history_rows(const BufferSet& given) {
     std::vector<Json> rows;
     if (std::ranges::any_of(given.all(), is_setup)) {
         for (const RawBuffer* buffer : given.all()) {
-            if (buffer->role() == Role::input || buffer->role() == Role::in_place) {
-                rows.push_back(row(*buffer, buffer->bytes(), 0));
+            if (is_given(*buffer) && !is_setup(buffer)) {
+                rows.push_back(row(*buffer, buffer->bytes()));
             }
         }
     }
     return rows;
 }
 
-Json describe(const Mismatch& mismatch, const BufferSet& given, const std::vector<Json>& history) {
-    std::vector<Json> setup;
-    std::vector<Json> inputs;
+std::vector<Json> given_rows(const BufferSet& given) {
+    std::vector<Json> rows;
     for (const RawBuffer* buffer : given.all()) {
-        if (buffer->role() != Role::output && buffer->role() != Role::shared) {
-            // An input as long as the answer most likely lines up with it.
-            const std::size_t index = buffer->size() == mismatch.length ? mismatch.index : 0;
-            (buffer->role() == Role::setup ? setup : inputs)
-                .push_back(row(*buffer, buffer->bytes(), index));
+        if (is_given(*buffer)) {
+            rows.push_back(row(*buffer, buffer->bytes()));
         }
     }
-    return Json::object({{"index", mismatch.index},
-                         {"setup", setup},
-                         {"earlier", history},
-                         {"inputs", inputs},
-                         {"expected", mismatch.expected},
-                         {"actual", mismatch.actual}});
+    return rows;
+}
+
+Json describe(const Mismatch& mismatch, AnyWorkload& workload, const std::vector<Json>& history) {
+    const RawBuffer& actual = *mismatch.actual;
+    const auto given = workload.given_buffers().all();
+    const auto answers = workload.answer_buffers().all();
+    // Only the judge's own copy of the answer's buffer knows its shape.
+    const auto place = std::ranges::find(answers, &actual);
+    const RawBuffer& shaped = place == answers.end() ? actual : *given[place - answers.begin()];
+    const std::size_t wanted = mismatch.expected ? mismatch.expected->size() : 0;
+    const std::size_t longest = std::max(actual.size(), wanted / actual.type().width);
+    const Window around{start_for(actual, longest, mismatch.index), mismatch.index};
+
+    std::vector<Json> setup;
+    std::vector<Json> inputs;
+    for (const RawBuffer* buffer : given) {
+        if (!is_given(*buffer)) {
+            continue;
+        }
+        Window window = around;
+        if (buffer != &shaped) {
+            const auto source = workload.source_of(*buffer, actual, mismatch.index);
+            window = {start_for(*buffer, buffer->size(), source.value_or(0)), source};
+        }
+        (buffer->role() == Role::setup ? setup : inputs)
+            .push_back(row(*buffer, buffer->bytes(), window));
+    }
+    return Json::object(
+        {{"index", mismatch.index},
+         {"setup", setup},
+         {"earlier", history},
+         {"inputs", inputs},
+         {"expected", mismatch.expected ? row(shaped, *mismatch.expected, around) : Json()},
+         {"actual", row(shaped, actual.bytes(), around)}});
 }
 
 }  // namespace perflab

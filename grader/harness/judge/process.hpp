@@ -39,6 +39,8 @@ public:
     // If `served` then returns true, the process resumes with the clock still running.
     Timing run_until_stopped(const std::function<bool()>& served);
 
+    const Usage& at_last_stop() const { return at_last_stop_; }
+
 private:
     Clock::time_point await_stop(Clock::time_point start);
     Usage enforce_limits(Nanoseconds elapsed);

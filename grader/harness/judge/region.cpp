@@ -7,12 +7,15 @@
 #include <stdexcept>
 #include <utility>
 
+#include "judge/failure.hpp"
 #include "perflab/random.hpp"
 
 namespace perflab {
 namespace {
 
 constexpr std::size_t line_bytes = 64;
+// A guard fills one line of the gap that send() leaves between two buffers.
+constexpr std::byte guard_byte{0xa7};
 
 // In pieces, because a large memcpy bypasses the cache above a size that depends on the machine.
 void copy_through_cache(std::span<const std::byte> from, std::byte* to) {
@@ -56,8 +59,11 @@ std::size_t Region::send(const BufferSet& given, Command command, std::size_t of
         }
         extent = {offset, buffer->bytes().size()};
         offset += extent.bytes;
-        if (offset > region_bytes) {
+        if (offset + line_bytes > region_bytes) {
             throw std::length_error("the lab's buffers exceed 256 MiB");
+        }
+        if (placement_.guarded && buffer->is_answer()) {
+            std::fill_n(memory_ + offset, line_bytes, guard_byte);
         }
         if (buffer->role() == Role::output) {
             // Never 0 or 255: an answer that is left unwritten must not look right.
@@ -73,6 +79,19 @@ std::size_t Region::send(const BufferSet& given, Command command, std::size_t of
 }
 
 bool Region::take_request() { return std::exchange(channel().asking, 0) != 0; }
+
+void Region::check_guards(const BufferSet& given) const {
+    for (std::size_t index = 0; const RawBuffer* buffer : given.all()) {
+        const Extent extent = extents_.at(index++);
+        const std::span guard(memory_ + extent.offset + extent.bytes, line_bytes);
+        if (placement_.guarded && buffer->is_answer() &&
+            std::ranges::count(guard, guard_byte) != line_bytes) {
+            Failure failure("overrun");
+            failure.reason = buffer->name();
+            throw failure;
+        }
+    }
+}
 
 void Region::show_answers(BufferSet& answer) {
     for (std::size_t index = 0; RawBuffer* buffer : answer.all()) {

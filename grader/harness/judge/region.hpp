@@ -15,6 +15,8 @@ struct Placement {
     std::size_t shift_lines = 0;
     // Starts each one this many elements past a cache line, to catch assumptions about alignment.
     std::size_t skew_elements = 0;
+    // Puts a known pattern after each answer, for the builds in which no sanitizer watches.
+    bool guarded = false;
 };
 
 // The memory that the judge shares with one worker, and with nobody else.
@@ -32,6 +34,8 @@ public:
     void send_inputs(const BufferSet& given);
     // Whether the worker stopped to be served, and not because it has finished.
     bool take_request();
+    // Throws a Failure if the worker has written just past the end of an answer.
+    void check_guards(const BufferSet& given) const;
     // Points `answer` at what the worker left, within the bounds that the judge gave it.
     void show_answers(BufferSet& answer);
 

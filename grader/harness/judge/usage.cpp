@@ -47,6 +47,8 @@ Usage usage_of(pid_t process) {
         const auto value = [&] { return std::stoull(line.substr(line.find(':') + 1)); };
         if (line.starts_with("VmRSS:") || line.starts_with("VmPTE:")) {
             usage.resident_bytes += value() * 1024;
+        } else if (line.starts_with("RssAnon:")) {
+            usage.private_bytes = value() * 1024;
         } else if (line.starts_with("voluntary_ctxt_switches:")) {
             usage.sleeps = value();
         }

@@ -15,6 +15,7 @@ struct Usage {
     Nanoseconds waited{};  // runnable, but without a CPU; summed over threads
     std::size_t sleeps = 0;
     std::size_t resident_bytes = 0;
+    std::size_t private_bytes = 0;  // the part of those that it shares with nobody
     std::size_t threads = 0;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "judge/failure.hpp"
 #include "judge/mismatch.hpp"
@@ -12,41 +13,44 @@ Worker::Worker(const Program& program, bool timed, std::size_t heap_offset)
     : trusted_(program.trusted) {
     Channel& channel = region_.channel();
     channel.threads = lab_cpus().size();
+    channel.one_core = lab_cpus().front() == lab_cpus().back();
     channel.heap_offset = heap_offset;
     channel.heap_copies = program.build == Build::sanitized;
     channel.unbuffered = !timed;
     process_ = std::make_unique<Process>(program, region_.descriptor(), transcript_);
-    in_stage("start", [&] { process_->await_start(); });
+    in_stage("start", nullptr, [&] { process_->await_start(); });
 }
 
-void Worker::prepare(AnyWorkload& workload, std::size_t size, Placement placement) {
-    size_ = size;
+void Worker::prepare(AnyWorkload& workload, Placement placement) {
     earlier_inputs_.clear();
     latest_inputs_.clear();
     region_.send_setup(workload.given_buffers(), placement);
     region_.show_answers(workload.answer_buffers());
-    in_stage("prepare", [&] { run(workload); });
+    in_stage("prepare", &workload, [&] { run(workload); });
 }
 
-Timing Worker::call(AnyWorkload& workload) {
+Timing Worker::call(AnyWorkload& workload, std::uint64_t schedule_seed) {
     const BufferSet& given = workload.given_buffers();
-    std::ranges::move(latest_inputs_, std::back_inserter(earlier_inputs_));
-    latest_inputs_ = history_rows(given);
+    earlier_inputs_ = std::exchange(latest_inputs_, history_rows(given));
     region_.send_inputs(given);
+    region_.channel().schedule_seed = schedule_seed;
     Timing timing;
-    in_stage("call", [&] { timing = run(workload); });
+    in_stage("call", &workload, [&] {
+        timing = run(workload);
+        region_.check_guards(given);
+    });
     return timing;
 }
 
 void Worker::examine(AnyWorkload& workload, const std::function<void()>& check) {
     region_.show_answers(workload.answer_buffers());
-    in_stage("call", [&] {
+    in_stage("call", &workload, [&] {
         try {
             check();
         } catch (const Mismatch& mismatch) {
             Failure failure("wrong");
             failure.reason = mismatch.reason;
-            failure.mismatch = describe(mismatch, workload.given_buffers(), earlier_inputs_);
+            failure.mismatch = describe(mismatch, workload, earlier_inputs_);
             throw failure;
         }
     });
@@ -62,7 +66,7 @@ Timing Worker::run(AnyWorkload& workload) {
     });
 }
 
-void Worker::in_stage(const char* stage, const std::function<void()>& step) {
+void Worker::in_stage(const char* stage, AnyWorkload* workload, const std::function<void()>& step) {
     try {
         step();
     } catch (Failure& failure) {
@@ -74,10 +78,35 @@ void Worker::in_stage(const char* stage, const std::function<void()>& step) {
         failure.exception.assign(words.data(), strnlen(words.data(), words.size()));
         failure.trusted = trusted_;
         failure.stage = stage;
-        failure.size = size_;
+        if (workload != nullptr) {
+            failure.given = given_rows(workload->given_buffers());
+        }
         failure.printed = transcript_.take();
         throw;
     }
+}
+
+void check_timed_answers(AnyWorkload& workload, Worker& baseline, Worker& solution) {
+    if (!workload.plan().one_right_answer) {
+        for (Worker* worker : {&baseline, &solution}) {
+            worker->examine(workload, [&] { workload.check(); });
+        }
+        return;
+    }
+    const auto answers = workload.answer_buffers().all();
+    std::vector<std::span<const std::byte>> expected;
+    baseline.examine(workload, [&] {
+        for (const RawBuffer* buffer : answers) {
+            expected.emplace_back(buffer->bytes());
+        }
+    });
+    solution.examine(workload, [&] {
+        for (std::size_t index = 0; index < answers.size(); ++index) {
+            if (answers[index]->is_answer()) {
+                expect_bytes(*answers[index], expected[index]);
+            }
+        }
+    });
 }
 
 }  // namespace perflab

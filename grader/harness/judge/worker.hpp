@@ -18,25 +18,30 @@ class Worker {
 public:
     Worker(const Program& program, bool timed, std::size_t heap_offset);
 
-    void prepare(AnyWorkload& workload, std::size_t size, Placement placement);
-    Timing call(AnyWorkload& workload);
+    void prepare(AnyWorkload& workload, Placement placement);
+    Timing call(AnyWorkload& workload, std::uint64_t schedule_seed = 0);
     // Shows the last call's answers to the workload, then runs `check` on them.
     void examine(AnyWorkload& workload, const std::function<void()>& check);
 
     std::string take_printed() { return transcript_.take(); }
+    // Its heap and stacks, as they were when it last stopped.
+    std::size_t private_bytes() const { return process_->at_last_stop().private_bytes; }
 
 private:
     Timing run(AnyWorkload& workload);
-    void in_stage(const char* stage, const std::function<void()>& step);
+    void in_stage(const char* stage, AnyWorkload* workload, const std::function<void()>& step);
 
     bool trusted_;
-    std::size_t size_ = 0;
     Region region_;
     Transcript transcript_;
     std::unique_ptr<Process> process_;
-    // For a lab that keeps state, the inputs of the case's earlier calls explain a wrong answer.
+    // For a lab that keeps state, the inputs of the call before may explain a wrong answer.
     std::vector<Json> earlier_inputs_;
     std::vector<Json> latest_inputs_;
 };
+
+// After both have had the same timed input: checks the solution's answer, by the baseline's if
+// there is only one right answer.
+void check_timed_answers(AnyWorkload& workload, Worker& baseline, Worker& solution);
 
 }  // namespace perflab

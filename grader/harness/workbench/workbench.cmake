@@ -31,7 +31,7 @@ function(perflab_rig_part target)
 endfunction()
 
 perflab_rig_part(rig workbench/rig/rig.cpp common/buffers.cpp common/team.cpp
-  judge/json.cpp judge/mismatch.cpp judge/system.cpp)
+  judge/json.cpp judge/lengths.cpp judge/mismatch.cpp judge/system.cpp)
 perflab_rig_part(rig.study workbench/study/main.cpp workbench/study/allocations.cpp
   workbench/study/counters.cpp workbench/study/limit.cpp workbench/study/sampler.cpp)
 perflab_rig_part(rig.sharing workbench/study/sharing.cpp)

@@ -12,6 +12,7 @@
 #include "common/channel.hpp"
 #include "common/team.hpp"
 #include "perflab/driver.hpp"
+#include "worker/interleaving.hpp"
 
 namespace perflab {
 namespace {
@@ -74,7 +75,7 @@ void send_answers(BufferSet& buffers) {
 [[noreturn]] void serve() {
     // Shifts every later allocation, so that no one layout of the heap decides a verdict.
     [[maybe_unused]] static void* volatile padding = std::malloc(channel().heap_offset);
-    Team threads(channel().threads);
+    Team threads(channel().threads, channel().one_core);
     team = &threads;
     const pid_t self = getpid();
     std::unique_ptr<AnyDriver> driver;
@@ -95,7 +96,9 @@ void send_answers(BufferSet& buffers) {
 
 }  // namespace
 
-void on_each_core(const std::function<void(std::size_t)>& body) { team->run(body); }
+void on_each_core(const std::function<void(std::size_t)>& body) {
+    run_interleaved(*team, channel().schedule_seed++, body);
+}
 
 void ask_judge() {
     channel().asking = 1;

@@ -11,7 +11,7 @@ from pathlib import Path
 from perflab.classroom.addresses import without_password
 from perflab.course.lab import SLOT
 from perflab.course.source import MAX_SOURCE_BYTES
-from perflab.toolchain.process import within
+from perflab.toolchain.process import KILLED_STATUSES, supervised
 
 FETCH_SECONDS = 90
 MAX_DOWNLOAD_MIB = 64
@@ -57,14 +57,11 @@ def _git(
         "-c",
         "core.hooksPath=/dev/null",
     ]
-    finished = subprocess.run(
-        within(FETCH_SECONDS, [*limits, "git", *settings, *arguments]),
-        input=given,
-        capture_output=True,
-        env=environment,
-        start_new_session=True,  # no terminal, so ssh cannot stop to ask a question
-        check=False,
-    )
+    command = [*limits, "git", *settings, *arguments]
+    # It gets no terminal, so ssh cannot stop to ask a question.
+    with supervised(command, seconds=FETCH_SECONDS, env=environment, stderr=subprocess.PIPE) as git:
+        printed, complaints = git.communicate(given)
+    finished = subprocess.CompletedProcess(command, git.returncode, printed, complaints)
     if check and finished.returncode != 0:
         raise FetchError(_reason(finished))
     return finished
@@ -72,7 +69,7 @@ def _git(
 
 def _reason(finished: subprocess.CompletedProcess[bytes]) -> str:
     said = without_password(finished.stderr.decode(errors="replace"))
-    if finished.returncode in (-9, 137):
+    if finished.returncode in KILLED_STATUSES:
         return f"unreachable: no result within {FETCH_SECONDS} s"
     # By our own measure: those words can come from the student's server.
     if shutil.disk_usage(tempfile.gettempdir()).free < MAX_DOWNLOAD_MIB << 20:

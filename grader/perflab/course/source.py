@@ -5,6 +5,8 @@ import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
+from perflab.results.model import Location
+
 MAX_SOURCE_BYTES = 256 * 1024
 
 
@@ -33,6 +35,9 @@ class Source:
     def line(self, number: int) -> str:
         lines = (self.data or b"").splitlines()[number - 1 : number]
         return b"".join(lines).decode("utf-8-sig", "replace")[:200]
+
+    def location(self, line: int | None) -> Location | None:
+        return Location(file=self.name, line=line, code=self.line(line)) if line else None
 
     def defect(self) -> str | None:
         """Why these bytes are not worth showing to a compiler."""

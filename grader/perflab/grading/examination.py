@@ -1,22 +1,27 @@
 """Takes a submission's bytes through compiling and checking, and offers trials of it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
 
 from perflab.course.lab import Lab
 from perflab.course.source import Source
-from perflab.errors import GraderError, UnfitMachineError
+from perflab.errors import UnfitMachineError
 from perflab.grading.compiling import compile_submission
-from perflab.grading.failures import capped, explain_failure
+from perflab.grading.failures import baseline_fault, capped, explain_failure
 from perflab.grading.judge import Judge, WorkerFailedError, open_judge
+from perflab.grading.shrinking import shrink
 from perflab.grading.trials import Trials
 from perflab.results.model import Finding, Outcome
 from perflab.toolchain.base import Build, Kit, Toolchain
 
 _STARTS_TO_TRUST = 40
 SANITIZER_NAMES = {"address": "AddressSanitizer", "thread": "ThreadSanitizer"}
+SANITIZER_REMEDY = (
+    "The usual cure is `sudo sysctl vm.mmap_rnd_bits=28`; also lift any `ulimit -v`. Inside a "
+    "container, run that on its host, or start it with `--security-opt seccomp=unconfined`, as "
+    "the course's dev container is."
+)
 
 
 class SanitizerError(UnfitMachineError):
@@ -37,54 +42,86 @@ class Examined:
 
     trials: Trials
     printed: str
+    warnings: list[str]
 
 
 @contextmanager
-def examine(toolchain: Toolchain, lab: Lab, source: Source) -> Iterator[Examined]:
+def examine(
+    toolchain: Toolchain, lab: Lab, source: Source, only_case: str | None = None
+) -> Iterator[Examined]:
     """Every candidate enters here. Raises RejectedError, also for a failure during the trials."""
     if source.data is None or source.defect():
         restore = f"To start again: cp {lab.starter().name} {lab.slot().name}"
         message = f"{source.name} {source.defect()}."
         step = restore if source.defect() in ("is missing", "is empty") else ""
         raise RejectedError(Finding(outcome=Outcome.BUILD_ERROR, message=message, next_step=step))
-    cpus = toolchain.host.cpus_for(lab.manifest.needs)
+    cpus = toolchain.host.cpus_to_check(lab.manifest.needs)
     status = toolchain.status
     with toolchain.turn():
         kit = toolchain.kit(lab)
         status("compiling")
         with toolchain.sandbox(kit, source.data) as sandbox:
-            if build_error := compile_submission(sandbox, kit, source):
-                raise RejectedError(build_error)
-            with open_judge(sandbox, cpus) as judge:
+            compiled = compile_submission(sandbox, kit, source)
+            warnings = {"warnings": compiled.warnings}
+            if compiled.rejection:
+                raise RejectedError(compiled.rejection.model_copy(update=warnings))
+            with open_judge(sandbox, cpus, lab.manifest.metric) as judge:
                 try:
                     status("checking")
-                    printed = _check(judge, kit)
-                    trials = Trials(
-                        partial(judge.trial, lab.manifest.metric),
-                        threaded=len(cpus) > 1,
-                        status=status,
-                    )
-                    yield Examined(trials, capped(printed))
+                    printed = _replay(judge, kit, only_case) if only_case else _check(judge, kit)
+                    trials = Trials(judge.trial, threaded=len(cpus) > 1, status=status)
+                    yield Examined(trials, capped(printed), compiled.warnings)
                 except WorkerFailedError as error:
-                    finding = explain_failure(error, source, sandbox, threaded=len(cpus) > 1)
-                    if error.failure.trusted:
-                        raise GraderError(f"The baseline failed: {finding.message}") from error
-                    if error.build != "optimised":
-                        starting = error.failure.stage == "start"
-                        require_working_sanitizer(judge, error.build, every_time=starting)
-                    if lab.manifest.metric == "accuracy":
-                        judge.require_effect()  # a sound reader may loop for want of a signal
-                    raise RejectedError(finding) from error
+                    _require_fair_failure(error, judge, lab, cpus)
+                    status("shrinking the failing case")
+                    smallest = error if only_case else shrink(judge, error)
+                    finding = explain_failure(smallest, source, sandbox, threaded=len(cpus) > 1)
+                    raise RejectedError(finding.model_copy(update=warnings)) from error
+
+
+def _require_fair_failure(
+    error: WorkerFailedError, judge: Judge, lab: Lab, cpus: Sequence[int]
+) -> None:
+    """Raises if the lab or the machine, and not the solution, may be to blame."""
+    failure = error.failure
+    if failure.kind in ("timeout", "too-slow") and len(set(cpus)) < len(cpus):
+        raise UnfitMachineError(
+            "Its threads have to share one CPU here, and ran out of time. That may be a deadlock, "
+            "or only spinning, so try it on a machine with more cores."
+        ) from error
+    if failure.trusted:
+        raise baseline_fault(failure) from error
+    if error.build != "optimised" and failure.kind != "wrong":
+        require_working_sanitizer(judge, error.build, every_time=failure.stage == "start")
+    if lab.manifest.metric == "accuracy":
+        judge.require_effect()  # a sound reader may loop for want of a signal
+
+
+def check_baseline(judge: Judge, kit: Kit) -> None:
+    """Timed answers are compared with the baseline's, so it has to prove itself first."""
+    if not kit.baseline_stamp.exists():
+        judge.check("baseline", "optimised")
+        kit.baseline_stamp.touch()
 
 
 def _check(judge: Judge, kit: Kit) -> str:
-    # Timed answers are compared with the baseline's, so it has to prove itself first.
-    judge.check("baseline", "optimised")
+    check_baseline(judge, kit)
     # Sanitizers before the optimised build, because they can say where a crash happened, and
     # ThreadSanitizer first of all, because a race would show in the others as a puzzling answer.
     for build in reversed(kit.builds[1:]):
         judge.check("solution", build)
-    return judge.check("solution", "optimised")
+    printed = judge.check("solution", "optimised")
+    judge.compare()
+    return printed
+
+
+def _replay(judge: Judge, kit: Kit, case: str) -> str:
+    """A case that is large or timed may be too slow for a sanitizer, which is no failure."""
+    for build in reversed(kit.builds):
+        error = judge.rerun("replay", case, build)
+        if error and (build == "optimised" or error.failure.kind not in ("timeout", "memory")):
+            raise error
+    return ""
 
 
 def require_working_sanitizer(judge: Judge, build: Build, *, every_time: bool) -> None:
@@ -98,5 +135,5 @@ def require_working_sanitizer(judge: Judge, build: Build, *, every_time: bool) -
         said = next(iter(error.failure.printed.strip().splitlines()), error.failure.kind)
         raise SanitizerError(
             f"{SANITIZER_NAMES[build]} cannot run even the starter on this machine ({said[:200]}). "
-            "The usual cure is `sudo sysctl vm.mmap_rnd_bits=28`; also lift any `ulimit -v`."
+            f"{SANITIZER_REMEDY}"
         ) from error

@@ -4,12 +4,13 @@ import re
 import signal
 
 from perflab.course.source import Source
-from perflab.grading.compiling import program
+from perflab.errors import GraderError
+from perflab.grading.compiler import program
 from perflab.grading.judge import Failure, WorkerFailedError
-from perflab.grading.sanitizers import SanitizerReport, split_report
-from perflab.results.model import Finding, Location, Outcome
+from perflab.grading.sanitizers import ILLEGAL_INSTRUCTION, SanitizerReport, split_report
+from perflab.grading.shrinking import FIRST_CASES
+from perflab.results.model import FailingCase, Finding, Outcome
 from perflab.toolchain.base import Sandbox
-from perflab.toolchain.process import within
 
 MAX_PRINTED_LINES = 20
 _MAX_PRINTED_WIDTH = 200
@@ -39,40 +40,63 @@ def explain_failure(
     printed, report = failure.printed, None
     if error.build != "optimised" and failure.kind in ("exited", "signalled"):
         printed, report = split_report(printed)
-    outcome, what, next_step = _cause(failure, report, timed=error.timed, threaded=threaded)
+    outcome, what, next_step = _cause(failure, report, threaded=threaded)
     if report and report.is_race and _has_fence(sandbox, binary):
         what, next_step = _FENCE, _INSTEAD_OF_A_FENCE
-    if outcome is Outcome.CRASH and not next_step:
-        next_step = "To see the input, print it to stderr: the failing case's output is shown."
-    line = report and (report.line or _student_line(sandbox, binary, report.addresses))
+    line = (report.line or _student_line(sandbox, binary, report.addresses)) if report else None
     if report and (rival := _student_line(sandbox, binary, report.rival)) not in (None, line):
         next_step = f"The other access is on line {rival}. {next_step}"
-    where = {
-        "start": "before the first call",
-        "prepare": f"while preparing a case of size {failure.size:,}",
-        "call": f"on a {'timed ' if error.timed else ''}case of size {failure.size:,}",
-    }[failure.stage]
+    case = failure.case
+    if case and case.id.startswith(FIRST_CASES) and failure.kind not in ("memory", "threads"):
+        next_step = next_step if report else _only_after_others(threaded=threaded)
     return Finding(
         outcome=outcome,
-        message=f"{what[:400]} ({where}).",
+        message=f"{what[:400]} ({_where(failure)}).",
         next_step=next_step,
-        location=Location(file=source.name, line=line, code=source.line(line)) if line else None,
+        location=source.location(line),
         mismatch=failure.mismatch,
+        case=case.model_copy(update={"given": []}) if case and failure.mismatch else case,
         log=report.summary[:400] if report and not failure.exception else "",
         printed=capped(printed),
     )
 
 
+def baseline_fault(failure: Failure) -> GraderError:
+    _, what, _ = _cause(failure, None, threaded=False)
+    return GraderError(
+        f"The baseline failed: {what} ({_where(failure)}).\n"
+        "If the lab cannot take such a case, set largest_size, drawn_cases or long_lives in its "
+        "plan(). docs/authors.md describes them."
+    )
+
+
+def _where(failure: Failure) -> str:
+    case = failure.case
+    if failure.stage == "start":
+        return "before the first call"
+    if case is None:
+        return "in a test after a timed case"
+    named = f"a {'timed ' if case.timed else ''}case of {case.described}"
+    if failure.stage == "prepare":
+        return f"while preparing {named}"
+    return f"in call {case.calls} of {named}" if case.calls > 1 else f"on {named}"
+
+
 def _cause(
-    failure: Failure, report: SanitizerReport | None, *, timed: bool, threaded: bool
+    failure: Failure, report: SanitizerReport | None, *, threaded: bool
 ) -> tuple[Outcome, str, str]:
     number = failure.number
     match failure.kind:
         case "wrong":
             if failure.mismatch is None:
                 return Outcome.WRONG, failure.reason, ""
-            step = _after_a_mismatch(timed=timed, threaded=threaded)
+            step = _after_a_mismatch(failure.case, threaded=threaded)
             return Outcome.WRONG, failure.reason or "It gives a wrong answer", step
+        case "overrun":
+            return Outcome.CRASH, f'It writes past the end of "{failure.reason}"', ""
+        case "growth":
+            what = f"Its memory grows by over {number / 2**20:g} MiB, though the task has it reused"
+            return Outcome.WRONG, what, "Look for memory that is neither freed nor used again."
         case "timeout":
             step = f"Look for a loop{' or a wait' if threaded else ''} that never ends."
             step += " Printing in a hot loop can take that long too." if failure.printed else ""
@@ -85,6 +109,11 @@ def _cause(
             return Outcome.CRASH, f"It uses over the limit of {number} MiB of memory", step
         case "threads":
             return Outcome.CRASH, f"It starts over the limit of {number} threads", ""
+    return _cause_of_death(failure, report)
+
+
+def _cause_of_death(failure: Failure, report: SanitizerReport | None) -> tuple[Outcome, str, str]:
+    number = failure.number
     if failure.exception:
         step = ""
         if failure.exception.startswith("std::system_error"):
@@ -102,23 +131,34 @@ def _cause(
     step = ""
     if number in (signal.SIGSEGV, signal.SIGBUS):
         step = "Look for a wild pointer, or an aligned load from an address that is not aligned."
+    elif number == signal.SIGILL:
+        step = f"It reached {ILLEGAL_INSTRUCTION}."
     return Outcome.CRASH, f"It crashes: {signal.strsignal(number) or number}", step
 
 
-def _after_a_mismatch(*, timed: bool, threaded: bool) -> str:
+def _after_a_mismatch(case: FailingCase | None, *, threaded: bool) -> str:
     if threaded:
         return (
-            "Work through this case by hand. If each run fails on another, ask what the other "
-            "thread could do between any two of your steps."
+            "Work through this case by hand, and ask what the other thread could do between any "
+            "two of your steps."
         )
-    if timed:
+    if case and case.timed:
         return "Every small case was right. Look for what differs on large inputs or later calls."
-    return "No smaller case fails. Work through this one by hand."
+    if case and case.calls > 1:
+        return "The calls before this one were right. Look for what they leave behind."
+    return "No smaller case was found to fail. Work through this one, or step through it."
+
+
+def _only_after_others(*, threaded: bool) -> str:
+    cause = "a static variable that keeps something, or memory that is read before it is written"
+    if threaded:
+        cause = f"a step that depends on the threads' timing, {cause}"
+    return f"This case passes by itself, and failed after the earlier ones. Look for {cause}."
 
 
 def _has_fence(sandbox: Sandbox, binary: str) -> bool:
     """Asks the program and not its text, in which a comment may mention one."""
-    calls = sandbox.run(within(10, ["nm", "--undefined-only", binary]))
+    calls = sandbox.run(["nm", "--undefined-only", binary])
     return "__tsan_atomic_thread_fence" in calls.output
 
 
@@ -126,6 +166,6 @@ def _student_line(sandbox: Sandbox, binary: str, addresses: list[str]) -> int | 
     """The innermost frame in the student's file. The worker is too confined to look it up."""
     if not addresses:
         return None
-    lines = sandbox.run(within(10, ["addr2line", "--inlines", "-e", binary, *addresses]))
+    lines = sandbox.run(["addr2line", "--inlines", "-e", binary, *addresses])
     found = re.search(r"submission/solution\.cpp:(\d+)", lines.output)
     return int(found[1]) if found else None

@@ -9,12 +9,12 @@ from perflab.course.lab import Lab
 from perflab.course.profiles import Profile
 from perflab.course.source import Source
 from perflab.errors import GraderError, UnfitMachineError, UsageError
-from perflab.grading.examination import RejectedError, examine
+from perflab.grading.examination import Examined, RejectedError, examine
 from perflab.grading.goals import Goals, goals_for
 from perflab.grading.verdict import verdict
 from perflab.results.model import Environment, Finding, Outcome, Result
 from perflab.stats.stopping import decide
-from perflab.toolchain.base import Toolchain
+from perflab.toolchain.base import OFFICIAL_COMPILER, Toolchain
 
 # Honest solutions do beat the staff's, so this only asks someone to look.
 REVIEW_FACTOR = 2
@@ -28,6 +28,15 @@ def needs_review(finding: Finding, goals: Goals) -> bool:
     if finding.tier is None or finding.metric is None or goals.staff_best is None:
         return False
     return finding.metric.low > REVIEW_FACTOR * goals.staff_best
+
+
+def compiler_notes(used: Environment) -> list[str]:
+    if used.container or used.compiler.partition(".")[0] in (OFFICIAL_COMPILER, "none"):
+        return []
+    return [
+        f"This run used {used.compiler}. Official grades use {OFFICIAL_COMPILER}, as do "
+        "--container and the run on each push."
+    ]
 
 
 def finding_for(error: Exception) -> Finding:
@@ -79,7 +88,11 @@ class Grader:
             targets=goals.targets,
             calibrated=goals.calibrated,
             review=review,
-            notes=[*goals.notes, *([_REVIEW_NOTE] if review else [])],
+            notes=[
+                *goals.notes,
+                *([_REVIEW_NOTE] if review else []),
+                *compiler_notes(self.environment()),
+            ],
             source=source.name,
             source_sha256=source.sha256,
             lab_fingerprint=lab.fingerprint,
@@ -92,6 +105,8 @@ class Grader:
             return finding_for(UnfitMachineError(goals.unsupported))
         try:
             with examine(self.toolchain, lab, source) as examined:
+                if untimed := _without_timing(self.toolchain, lab, examined):
+                    return untimed
                 decision = decide(examined.trials, goals.targets.by_tier())
         except UsageError:
             raise
@@ -101,18 +116,30 @@ class Grader:
             "timing": examined.trials.timing(lab.manifest.item),
             "score": examined.trials.typical_score(),
             "printed": examined.printed,
+            "warnings": examined.warnings,
         }
         return verdict(decision, lab, goals).model_copy(update=evidence)
 
-    def check(self, lab: Lab, source: Source) -> Finding | None:
+    def check(self, lab: Lab, source: Source, only_case: str | None = None) -> Finding | None:
         """Only the untimed checks: None if the candidate passes them."""
         try:
-            with examine(self.toolchain, lab, source):
+            with examine(self.toolchain, lab, source, only_case):
                 return None
         except UsageError:
             raise
         except Exception as error:
             return finding_for(error)
+
+
+def _without_timing(toolchain: Toolchain, lab: Lab, examined: Examined) -> Finding | None:
+    """The outcome on a machine that has enough cores only for the checks."""
+    try:
+        toolchain.host.cpus_for(lab.manifest.needs)
+    except UnfitMachineError as error:
+        untimed = UnfitMachineError(f"It compiles and passes the checks, but is not timed. {error}")
+        evidence = {"printed": examined.printed, "warnings": examined.warnings}
+        return finding_for(untimed).model_copy(update=evidence)
+    return None
 
 
 def _as_not_started(finding: Finding, lab: Lab) -> Finding:

@@ -7,11 +7,11 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, ValidationError
 
 from perflab.course.manifests import MetricKind
-from perflab.errors import GraderError, UnfitMachineError
-from perflab.grading.compiling import program
-from perflab.results.model import Mismatch, Record, Score
+from perflab.errors import GraderError, UnfitMachineError, UsageError
+from perflab.grading.compiler import program
+from perflab.results.model import FailingCase, Mismatch, Record, Score
 from perflab.toolchain.base import KIT, Build, Sandbox
-from perflab.toolchain.process import Child, within
+from perflab.toolchain.process import Child
 
 # The judge enforces every limit on a worker. This one only guards against the judge hanging.
 JUDGE_SECONDS = 240
@@ -22,11 +22,22 @@ Output = Annotated[str, AfterValidator(lambda s: s.encode("latin-1").decode(erro
 
 
 class Failure(Record):
-    kind: Literal["wrong", "exited", "signalled", "timeout", "too-slow", "memory", "threads"]
+    kind: Literal[
+        "wrong",
+        "overrun",
+        "growth",
+        "exited",
+        "signalled",
+        "timeout",
+        "too-slow",
+        "memory",
+        "threads",
+    ]
     number: int
     trusted: bool
     stage: Literal["start", "prepare", "call"]
-    size: int
+    case: FailingCase | None
+    position: int  # among the untimed cases, from 1
     reason: str
     exception: Output
     printed: Output
@@ -60,19 +71,25 @@ class Reply(Record):
     unfit: str | None = None
     failure: Failure | None = None
     fault: str | None = None
+    unknown_case: bool = False
 
 
 class WorkerFailedError(Exception):
-    def __init__(self, failure: Failure, build: Build, *, timed: bool) -> None:
+    def __init__(self, failure: Failure, build: Build) -> None:
         super().__init__(failure.kind)
         self.failure = failure
         self.build: Build = build
-        self.timed = timed
+
+
+def _kind(build: Build) -> str:
+    return "optimised" if build == "optimised" else "sanitized"
 
 
 class Judge:
-    def __init__(self, child: Child) -> None:
+    def __init__(self, child: Child, metric: MetricKind) -> None:
         self._child = child
+        # A lab that is graded on accuracy has no baseline to compare an answer with.
+        self._opponent = [f"{KIT}/baseline-optimised"] if metric == "speedup" else []
 
     def reply(self) -> Reply:
         line = self._child.read_line()
@@ -86,46 +103,67 @@ class Judge:
             raise GraderError(f"The judge failed: {reply.fault}")
         return reply
 
-    def _ask(self, words: Sequence[str], build: Build, *, timed: bool) -> Reply:
+    def _ask(self, words: Sequence[str], build: Build = "optimised") -> Reply:
         self._child.send_line("\t".join(words))
         reply = self.reply()
         if reply.failure:
-            raise WorkerFailedError(reply.failure, build, timed=timed)
+            raise WorkerFailedError(reply.failure, build)
         return reply
 
     def check(self, side: Literal["baseline", "solution"], build: Build) -> str:
         """Runs the untimed cases, and returns what the worker printed."""
         path = f"{KIT}/baseline-{build}" if side == "baseline" else program(build)
-        kind = "optimised" if build == "optimised" else "sanitized"
-        checked = self._ask(["check", side, kind, path], build, timed=False).checked
+        checked = self._ask(["check", side, _kind(build), path], build).checked
         if checked is None:
             raise GraderError("The judge did not answer a check.")
         return checked.printed
 
+    def compare(self) -> None:
+        """Runs cases like the timed ones in the optimised build, and checks them as those are."""
+        if self._opponent:
+            self._ask(["compare", *self._opponent, program("optimised")])
+
+    def rerun(
+        self, command: Literal["replay", "shrink"], case: str, build: Build
+    ) -> WorkerFailedError | None:
+        """How a case fails in a new worker, or else the smallest that fails in the same way."""
+        try:
+            reply = self._ask([command, case, _kind(build), program(build), *self._opponent], build)
+        except WorkerFailedError as error:
+            return error
+        if reply.unknown_case:
+            raise UsageError(
+                f"--case: this lab has no case {case}. Copy all of it, and pull the course's "
+                "latest version."
+            )
+        return None
+
     def start_baseline(self, build: Build) -> None:
-        self._ask(["start", f"{KIT}/baseline-{build}"], build, timed=False)
+        self._ask(["start", f"{KIT}/baseline-{build}"], build)
 
     def require_effect(self) -> None:
         """Raises unless the lab's control succeeds. It may fail now and then on a fit machine."""
         for _ in range(_CONTROL_TRIES):
-            if (reason := self._ask(["control"], "optimised", timed=False).unfit) is None:
+            if (reason := self._ask(["control"]).unfit) is None:
                 return
         raise UnfitMachineError(f"This machine cannot show the lab's effect: {reason}.")
 
-    def trial(self, kind: MetricKind) -> Reply:
-        command = ["score"] if kind == "accuracy" else ["race", f"{KIT}/baseline-optimised"]
-        return self._ask([*command, program("optimised")], "optimised", timed=True)
+    def trial(self) -> Reply:
+        return self._ask(
+            ["race" if self._opponent else "score", *self._opponent, program("optimised")]
+        )
 
 
 @contextmanager
-def open_judge(sandbox: Sandbox, cpus: Sequence[int]) -> Iterator[Judge]:
-    restricted = sandbox.restrict_to(cpus)
-    with sandbox.start(within(JUDGE_SECONDS, [f"{KIT}/judge", *map(str, cpus)])) as child:
-        judge = Judge(child)
+def open_judge(sandbox: Sandbox, cpus: Sequence[int], metric: MetricKind) -> Iterator[Judge]:
+    distinct = sorted(set(cpus))
+    restricted = sandbox.restrict_to(distinct)
+    with sandbox.start([f"{KIT}/judge", *map(str, cpus)], JUDGE_SECONDS) as child:
+        judge = Judge(child, metric)
         allowed = judge.reply().allowed_cpus
-        if restricted and allowed != sorted(cpus):
+        if restricted and allowed != distinct:
             raise UnfitMachineError(
-                f"The container was given CPUs {sorted(cpus)} but may run on {allowed}. Docker "
+                f"The container was given CPUs {distinct} but may run on {allowed}. Docker "
                 "needs the cpuset controller, which rootless Docker usually lacks."
             )
         yield judge

@@ -14,6 +14,10 @@ _FRAME = re.compile(r"#\d+ .*\(.*?solution-\w+\+(0x[0-9a-f]+)\)")
 _ASSERTION = re.compile(r"^/usr/\S+:\d+: (.*): Assertion '(.*)' failed\.\n", re.MULTILINE)
 _MAX_FRAMES = 40
 
+ILLEGAL_INSTRUCTION = (
+    "a trap, or an instruction beyond x86-64-v3 (the course's instruction set, which has no "
+    "AVX-512) that this processor lacks"
+)
 _MEANINGS = {
     "heap-buffer-overflow": "It {verb} outside a block of memory",
     "stack-buffer-overflow": "It {verb} outside a local array",
@@ -27,7 +31,10 @@ _MEANINGS = {
     "stack-overflow": "It overflows the stack, by deep recursion or a huge local array",
     "SEGV": "It uses a null, wild or misaligned pointer",
     "ABRT": "It aborts",
-    "ILL": "It reaches a trap or an illegal instruction",
+    "ILL": f"It reaches {ILLEGAL_INSTRUCTION}",
+    "alloc-dealloc-mismatch": "It frees memory in another way than it was allocated",
+    "new-delete-type-mismatch": "It deletes memory with another size or alignment than it has",
+    "invalid": "It asks for an alignment that is not a power of two",
     "FPE": "It divides by zero",
     "attempting": "It frees memory twice, or memory that was never allocated",
     "requested": "It asks for more memory than the limit allows",

@@ -4,6 +4,7 @@ import os
 import platform
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import cycle, islice
 from pathlib import Path
 
 from perflab.course.manifests import Needs
@@ -11,6 +12,8 @@ from perflab.errors import UnfitMachineError
 
 # What -march=x86-64-v3 lets the compiler use, by the kernel's names ("abm" is LZCNT).
 X86_64_V3 = frozenset({"avx", "avx2", "bmi1", "bmi2", "f16c", "fma", "abm", "movbe"})
+# Favoured cores of one kind differ a little, so only a core under this share of the best is slow.
+_LEAST_FAST_SHARE = 0.85
 
 
 @dataclass(frozen=True)
@@ -84,13 +87,36 @@ class Host:
         return sorted(cores, key=lambda core: (core.efficient, -core.cpus[0]))
 
     def _is_efficient(self, cpu: int) -> bool:
-        if cpu in parse_cpu_list(self.read("sys/devices/cpu_atom/cpus") or ""):
+        slow_kinds = (
+            self.read(f"sys/devices/{kind}/cpus") for kind in ("cpu_atom", "cpu_lowpower")
+        )
+        if any(cpu in parse_cpu_list(cpus or "") for cpus in slow_kinds):
             return True
-        # The kernel scales the best core to 1024. Favoured cores of one kind differ a little.
-        return int(self.cpu_setting(cpu, "cpu_capacity") or 1024) < 0.85 * 1024
+        # The kernel scales the best core to 1024. AMD's compact cores show only in their clock.
+        capacity = int(self.cpu_setting(cpu, "cpu_capacity") or 1024) / 1024
+        clock = self._top_clock(cpu) / self._best_clock if self._top_clock(cpu) else 1
+        return min(capacity, clock) < _LEAST_FAST_SHARE
+
+    def _top_clock(self, cpu: int) -> int:
+        kilohertz = self.cpu_setting(cpu, "cpufreq/cpuinfo_max_freq") or ""
+        return int(kilohertz) if kilohertz.isdigit() else 0
+
+    @cached_property
+    def _best_clock(self) -> int:
+        return max(map(self._top_clock, self.allowed))
 
     def cpus_for(self, needs: Needs) -> list[int]:
         """One CPU on each of as many physical cores as a lab declares."""
+        cpus = self.cpus_to_check(needs)
+        if len(self.cores) < needs.cores:
+            raise UnfitMachineError(
+                f"This lab needs {needs.cores} physical cores, and only {len(self.cores)} can be "
+                "used here. Two hardware threads of one core count as one."
+            )
+        return cpus
+
+    def cpus_to_check(self, needs: Needs) -> list[int]:
+        """The same for the untimed checks, whose threads can share a core or even a CPU."""
         if self.architecture not in ("x86_64", "aarch64"):
             raise UnfitMachineError(f"perflab runs on x86_64 and aarch64, not {self.architecture}.")
         if needs.architecture not in (None, self.architecture):
@@ -107,12 +133,9 @@ class Host:
                 "This kernel does not say how long a process waits for a CPU, so noise would go "
                 "unnoticed. Use one built with CONFIG_SCHED_INFO, as distributions' kernels are."
             )
-        if len(self.cores) < needs.cores:
-            raise UnfitMachineError(
-                f"This lab needs {needs.cores} physical cores, and only {len(self.cores)} can be "
-                "used here. Two hardware threads of one core count as one."
-            )
-        return [core.cpus[0] for core in self.cores[: needs.cores]]
+        firsts = [core.cpus[0] for core in self.cores]
+        siblings = [cpu for core in self.cores for cpu in core.cpus[1:]]
+        return list(islice(cycle([*firsts, *siblings]), needs.cores))
 
 
 def parse_cpu_list(text: str) -> set[int]:

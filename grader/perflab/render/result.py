@@ -1,6 +1,7 @@
 """One verdict, for the terminal."""
 
 import math
+import shlex
 from collections.abc import Iterator
 
 from rich.console import Group, RenderableType
@@ -8,11 +9,12 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from perflab.render.mismatch import render_mismatch
+from perflab.course.lab import SLOT
+from perflab.render.mismatch import render_inputs, render_mismatch
 from perflab.render.score import render_score
 from perflab.render.text import plain, style_of
 from perflab.results import figures
-from perflab.results.model import Metric, Outcome, Result
+from perflab.results.model import Finding, Metric, Outcome, Result
 
 _BAR_WIDTH = 32
 
@@ -34,26 +36,46 @@ def _blocks(result: Result, width: int) -> Iterator[RenderableType]:
         yield _measurements(result, result.metric)
     if result.score:
         yield from render_score(result.score)
-    if result.mismatch:
-        yield render_mismatch(result.mismatch, width)
-    if place := result.location:
-        yield Group(
-            plain(f"{place.file}:{place.line}", "bold"), plain(f"{place.line:>5} | {place.code}")
-        )
-    if result.log:
-        yield plain(result.log, "dim")
-    if result.printed:
-        lines = (f"│ {line}" for line in result.printed.splitlines())
-        yield Group(Text("Your solution printed:", "bold"), plain("\n".join(lines)))
+    yield from render_evidence(result, width)
     for note in result.notes:
         yield Text.assemble(("Note: ", "bold"), plain(note))
     if result.next_step:
         yield Text.assemble(("Next: ", "bold"), plain(result.next_step))
+    if result.case:
+        yield Text.assemble(("Replay: ", "bold"), plain(debug_command(result, by_case=False)))
     if result.outcome in (Outcome.BELOW_TARGET, Outcome.NOT_STARTED):
         # Only a speed-up's target is above 1, and a noisy run has no metric to tell by.
         commands = ("explain", "hint") if result.targets.pass_ > 1 else ("hint",)
         offer = " or ".join(f"`./perflab {command} {result.lab}`" for command in commands)
         yield Text.assemble(("Stuck? ", "bold"), plain(offer))
+
+
+def render_evidence(finding: Finding, width: int) -> Iterator[RenderableType]:
+    if finding.mismatch:
+        yield render_mismatch(finding.mismatch, width)
+    elif finding.case and finding.case.given:
+        yield render_inputs(finding.case.given, width)
+    if place := finding.location:
+        yield Group(
+            plain(f"{place.file}:{place.line}", "bold"), plain(f"{place.line:>5} | {place.code}")
+        )
+    if finding.log:
+        yield plain(finding.log, "dim")
+    if finding.printed:
+        lines = (f"│ {line}" for line in finding.printed.splitlines())
+        yield Group(Text("Your solution printed:", "bold"), plain("\n".join(lines)))
+    if finding.warnings:
+        yield Group(
+            Text("The compiler warns:", "bold"), plain("\n".join(finding.warnings), "yellow")
+        )
+
+
+def debug_command(result: Result, *, by_case: bool = True) -> str:
+    """Without the case, `debug` finds it again on the same machine."""
+    words = ["./perflab", "debug", result.lab]
+    if result.source != f"labs/{result.lab}/{SLOT}":
+        words += ["--solution", result.source]
+    return shlex.join([*words, "--case", result.case.id] if by_case and result.case else words)
 
 
 def _measurements(result: Result, metric: Metric) -> Table:

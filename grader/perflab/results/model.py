@@ -97,6 +97,8 @@ class Row(Record):
     length: int
     text: bool
     cells: list[str]
+    columns: int = 0  # the length of a row, if the buffer is a matrix
+    focus: int | None = None  # the element that has to do with the first difference
 
 
 class Mismatch(Record):
@@ -106,6 +108,27 @@ class Mismatch(Record):
     inputs: list[Row]
     expected: Row | None
     actual: Row
+
+
+class Dimension(Record):
+    name: str
+    value: int
+
+
+class FailingCase(Record):
+    id: str  # for `perflab debug --case`
+    shape: list[Dimension]  # the last is the case's size
+    calls: int  # how many it made, of which the last failed
+    timed: bool
+    given: list[Row]  # the start of each input, unless a mismatch shows them
+
+    @property
+    def described(self) -> str:
+        """Such as "size 7", or "9 by 1, pulses by ranges"."""
+        if len(self.shape) == 1:
+            return f"size {self.shape[0].value:,}"
+        values = " by ".join(f"{dimension.value:,}" for dimension in self.shape)
+        return f"{values}, {' by '.join(dimension.name for dimension in self.shape)}"
 
 
 class Stage(Record):
@@ -149,6 +172,8 @@ class Finding(Record):
     score: Score | None = None  # a typical trial
     location: Location | None = None
     mismatch: Mismatch | None = None
+    case: FailingCase | None = None
+    warnings: list[str] = Field(default_factory=list)  # the compiler's, about the student's file
     log: str = ""  # from the compiler, a sanitizer or the grader
     printed: str = ""  # by the solution
 

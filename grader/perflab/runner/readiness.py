@@ -60,7 +60,10 @@ def _try_baseline(grader: Grader, lab: Lab) -> None:
     cpus = toolchain.host.cpus_for(lab.manifest.needs)
     with toolchain.turn():
         kit = toolchain.kit(lab)
-        with toolchain.sandbox(kit, b"") as sandbox, open_judge(sandbox, cpus) as judge:
+        with (
+            toolchain.sandbox(kit, b"") as sandbox,
+            open_judge(sandbox, cpus, lab.manifest.metric) as judge,
+        ):
             for build in kit.builds[1:]:
                 require_working_sanitizer(judge, build, every_time=True)
             judge.require_effect()

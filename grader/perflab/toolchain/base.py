@@ -22,7 +22,10 @@ Build = Literal["optimised", "address", "thread"]
 Status = Callable[[str], None]
 
 # The judge's commands and replies, and the kit's layout. harness.cmake states its own.
-PROTOCOL = 1
+PROTOCOL = 2
+
+# The compiler of docker/Dockerfile, which gives official grades.
+OFFICIAL_COMPILER = "GCC 14"
 
 # A sandbox's processes start in an empty, writable folder, and find these beside it.
 KIT = "../kit"
@@ -46,15 +49,20 @@ class Kit:
     recipe: Recipe
     builds: tuple[Build, ...]
 
+    @property
+    def baseline_stamp(self) -> Path:
+        """Exists once the baseline has passed the checks. It goes when the kit is rebuilt."""
+        return self.folder / "baseline-checked"
+
 
 class Sandbox(ABC):
     """A private place for one submission."""
 
     @abstractmethod
-    def start(self, argv: Sequence[str]) -> AbstractContextManager[Child]: ...
+    def start(self, argv: Sequence[str], seconds: int) -> AbstractContextManager[Child]: ...
 
-    def run(self, argv: Sequence[str]) -> Finished:
-        with self.start(argv) as child:
+    def run(self, argv: Sequence[str], seconds: int = 10) -> Finished:
+        with self.start(argv, seconds) as child:
             return child.finish()
 
     @abstractmethod
@@ -125,6 +133,7 @@ class Toolchain(ABC):
             shutil.rmtree(self.build_folder, ignore_errors=True)
             self.build_folder.mkdir(parents=True, exist_ok=True)
             harness_stamp.touch()
+        shutil.rmtree(self.build_folder / "runs", ignore_errors=True)  # what a killed run left
         lab_stamp = folder / f"lab-{lab.fingerprint}"
         if not lab_stamp.exists():
             for stale in (folder, *self.build_folder.glob(f"CMakeFiles/{lab.name}.*")):
@@ -164,7 +173,6 @@ class Toolchain(ABC):
     @contextmanager
     def sandbox(self, kit: Kit, source: bytes) -> Iterator[Sandbox]:
         runs = self.build_folder / "runs"
-        shutil.rmtree(runs, ignore_errors=True)  # whatever a killed run left
         runs.mkdir(exist_ok=True)
         with tempfile.TemporaryDirectory(dir=runs, ignore_cleanup_errors=True) as name:
             submission = Path(name, "submission", "solution.cpp")

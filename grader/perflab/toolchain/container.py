@@ -12,9 +12,10 @@ from perflab.files import write_atomically
 from perflab.results.model import Environment
 from perflab.toolchain.base import Kit, Sandbox, Toolchain
 from perflab.toolchain.image import docker, ensure_image, require_engine
+from perflab.toolchain.limits import CONTAINER_MIB, WORK_MIB
 from perflab.toolchain.process import Child, run, started, within
 
-LIFETIME_SECONDS = 300
+LIFETIME_SECONDS = 600
 _WORK = "/perflab/work"
 _NOBODY = "65534:65534"
 
@@ -27,11 +28,11 @@ _ISOLATION = (
     "--read-only",
     "--cap-drop=ALL",
     "--security-opt=no-new-privileges",
-    "--memory=1536m",
-    "--memory-swap=1536m",
+    f"--memory={CONTAINER_MIB}m",
+    f"--memory-swap={CONTAINER_MIB}m",
     "--pids-limit=96",
     "--log-driver=none",
-    f"--tmpfs={_WORK}:exec,size=256m,mode=1777",
+    f"--tmpfs={_WORK}:exec,size={WORK_MIB}m,mode=1777",
     f"--env=TMPDIR={_WORK}",
     "--env=LC_ALL=C",
     # The client would otherwise pass on its proxy settings, which can hold a password.
@@ -71,8 +72,10 @@ class _Running(Sandbox):
     def __init__(self, name: str) -> None:
         self._name = name
 
-    def start(self, argv: Sequence[str]) -> AbstractContextManager[Child]:
-        return started(["docker", "exec", "--interactive", f"--workdir={_WORK}", self._name, *argv])
+    def start(self, argv: Sequence[str], seconds: int) -> AbstractContextManager[Child]:
+        # Killing the client would stop nothing, so the image's own `timeout` keeps the limit.
+        enter = ["docker", "exec", "--interactive", f"--workdir={_WORK}", self._name]
+        return started([*enter, *within(seconds, argv)])
 
     def restrict_to(self, cpus: Sequence[int]) -> bool:
         docker("update", _cpuset(cpus), self._name)

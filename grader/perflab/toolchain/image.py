@@ -58,7 +58,7 @@ def _base(root: Path, status: Status) -> tuple[str, str]:
             raise
         name = BOOTSTRAPPED_BASE
         status("building a base image from Debian's packages, as no registry answers")
-        if (made := run([str(root / "tools" / "bootstrap-base.sh")])).status != 0:
+        if (made := run(["bash", str(root / "tools" / "bootstrap-base.sh")])).status != 0:
             raise UnfitMachineError(
                 f"{error}\nRun tools/bootstrap-base.sh to do without a registry. It said: "
                 f"{_ending(made.output)}"

@@ -28,8 +28,8 @@ class _Folder(Sandbox):
     def __init__(self, work: Path) -> None:
         self._work = work
 
-    def start(self, argv: Sequence[str]) -> AbstractContextManager[Child]:
-        return started(argv, self._work, clean_environment(self._work))
+    def start(self, argv: Sequence[str], seconds: int) -> AbstractContextManager[Child]:
+        return started(argv, self._work, clean_environment(self._work), seconds)
 
     def restrict_to(self, cpus: Sequence[int]) -> bool:
         return False  # the judge's own pinning is all there is

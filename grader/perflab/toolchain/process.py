@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -10,6 +11,10 @@ from pathlib import Path
 from typing import IO, cast
 
 MAX_OUTPUT_BYTES = 64 * 1024
+# By how much `timeout` is later than the limit that it backs up.
+_BACKSTOP_SECONDS = 5
+# As Python, a shell and uutils' `timeout` report it.
+KILLED_STATUSES = (-signal.SIGKILL, 128 + signal.SIGKILL, 124)
 
 
 @dataclass(frozen=True)
@@ -19,8 +24,8 @@ class Finished:
 
     @property
     def killed(self) -> bool:
-        """By the limit of within(), or for want of memory."""
-        return self.status in (-signal.SIGKILL, 128 + signal.SIGKILL)
+        """By its time limit, or for want of memory."""
+        return self.status in KILLED_STATUSES
 
 
 class Child:
@@ -37,38 +42,64 @@ class Child:
     def read_line(self) -> bytes:
         return self._output.readline()
 
-    def finish(self) -> Finished:
+    def finish(self, most_bytes: int = MAX_OUTPUT_BYTES) -> Finished:
         self._input.close()
-        kept = self._output.read(MAX_OUTPUT_BYTES)
+        kept = self._output.read(most_bytes)
         while self._output.read(MAX_OUTPUT_BYTES):
             pass
         return Finished(self._process.wait(), kept.decode(errors="replace"))
 
 
 @contextmanager
-def started(
-    argv: Sequence[str], cwd: Path | None = None, env: Mapping[str, str] | None = None
-) -> Iterator[Child]:
-    """Leaving the block, by Ctrl-C too, kills the child and all that it started."""
+def supervised(
+    argv: Sequence[str],
+    *,
+    seconds: int | None,
+    cwd: Path | None = None,
+    env: Mapping[str, str] | None = None,
+    stderr: int = subprocess.STDOUT,
+) -> Iterator[subprocess.Popen[bytes]]:
+    """The time limit or leaving the block, by Ctrl-C too, kills the child and all that it started.
+
+    `timeout` only covers for a grader that is itself killed, because some versions of it stop
+    their own child and leave its children running.
+    """
+    command = argv if seconds is None else within(seconds + _BACKSTOP_SECONDS, argv)
+    pipe = subprocess.PIPE
     with subprocess.Popen(
-        argv,
-        cwd=cwd,
-        env=env,
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        start_new_session=True,
+        command, cwd=cwd, env=env, stdin=pipe, stdout=pipe, stderr=stderr, start_new_session=True
     ) as process:
-        try:
-            yield Child(process)
-        finally:
+
+        def kill_all() -> None:
             if process.returncode is None:
-                os.killpg(process.pid, signal.SIGKILL)
-                process.wait()
+                with suppress(ProcessLookupError):
+                    os.killpg(process.pid, signal.SIGKILL)
+
+        timer = threading.Timer(seconds or 0, kill_all)
+        timer.daemon = True
+        try:
+            if seconds is not None:
+                timer.start()
+            yield process
+        finally:
+            timer.cancel()
+            kill_all()
+            process.wait()
 
 
-def run(argv: Sequence[str]) -> Finished:
-    with started(argv) as child:
+@contextmanager
+def started(
+    argv: Sequence[str],
+    cwd: Path | None = None,
+    env: Mapping[str, str] | None = None,
+    seconds: int | None = None,
+) -> Iterator[Child]:
+    with supervised(argv, seconds=seconds, cwd=cwd, env=env) as process:
+        yield Child(process)
+
+
+def run(argv: Sequence[str], seconds: int | None = None) -> Finished:
+    with started(argv, seconds=seconds) as child:
         return child.finish()
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from perflab.toolchain.process import Finished, run, within
+from perflab.toolchain.process import Finished, run
 
 _NANOSECONDS = {"ns": 1, "us": 1e3, "ms": 1e6, "s": 1e9}
 
@@ -36,7 +36,7 @@ def run_benchmarks(program: Path, flags: Sequence[str], seconds: int) -> list[Ru
         report = Path(folder, "report.json")
         report.touch()
         output = [f"--benchmark_out={report}", "--benchmark_out_format=json"]
-        finished = run(within(seconds, [str(program), *flags, *output]))
+        finished = run([str(program), *flags, *output], seconds)
         if finished.status != 0:
             raise BenchmarkError(finished)
         try:

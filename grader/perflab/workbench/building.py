@@ -36,9 +36,9 @@ class Builder:
         self._step("ninja", f"-j{min(len(self.toolchain.host.allowed), 3)}", *targets)
         return self.folder / "bin"
 
-    def run(self, *argv: str | Path) -> Finished:
+    def run(self, *argv: str | Path, seconds: int | None = None) -> Finished:
         environment = clean_environment(self.folder)
-        with started(list(map(str, argv)), self.folder, environment) as child:
+        with started(list(map(str, argv)), self.folder, environment, seconds) as child:
             return child.finish()
 
     def _step(self, *argv: str | Path) -> None:

@@ -11,10 +11,11 @@ from perflab.course.lab import SLOT, Lab
 from perflab.course.source import Source
 from perflab.errors import GraderError
 from perflab.files import read_json
-from perflab.grading import compiling
+from perflab.grading.build_errors import explain_build_error
 from perflab.results.model import Finding, Outcome
+from perflab.toolchain import limits
 from perflab.toolchain.base import SUBMISSION, Recipe
-from perflab.toolchain.process import Finished, within
+from perflab.toolchain.process import Finished
 from perflab.workbench.building import Builder
 
 Side = Literal["baseline", "solution"]
@@ -74,7 +75,7 @@ class Variant:
         """For a program of this variant that ended badly."""
         # `timeout` dies of the signal that ended its command, or exits with 128 more.
         number = -finished.status if finished.status < 0 else finished.status - 128
-        if number in (signal.SIGKILL, signal.SIGALRM):
+        if finished.killed or number == signal.SIGALRM:
             outcome, what = Outcome.TIMEOUT, "took too long or ran out of memory, and was stopped"
         elif number in signal.valid_signals():
             outcome, what = Outcome.CRASH, f"crashed ({signal.strsignal(number)})"
@@ -98,7 +99,7 @@ class Variant:
     def _gcc(self, *arguments: str | Path) -> None:
         # How a program is linked is for each tool to say.
         flags = [flag for flag in self._recipe.flags["optimised"] if flag != "-static-pie"]
-        limit = f"--data={compiling.COMPILE_MIB << 20}"
+        limit = f"--data={limits.COMPILE_MIB << 20}"
         argv: Sequence[str] = [
             "prlimit",
             limit,
@@ -106,13 +107,13 @@ class Variant:
             *flags,
             *map(str, arguments),
         ]
-        finished = self.builder.run(*within(compiling.COMPILE_SECONDS, argv))
+        finished = self.builder.run(*argv, seconds=limits.COMPILE_SECONDS)
         if finished.status == 0:
             return
         if self.side == "baseline":
             raise GraderError(f"The baseline did not build.\n{finished.output[-4000:]}")
         output = finished.output.replace(str(self.path), SUBMISSION)
-        raise SolutionError(compiling.explain(Finished(finished.status, output), self.source))
+        raise SolutionError(explain_build_error(Finished(finished.status, output), self.source))
 
 
 def variants(builder: Builder, lab: Lab, solution: Source) -> tuple[Variant, Variant]:

@@ -36,6 +36,8 @@ struct ElementType {
     std::size_t alignment;
     bool is_text;
     std::string (*format)(const std::byte*);
+    // Zeroes the bytes of one element that belong to no member.
+    void (*clear_padding)(std::byte*);
 };
 
 class BufferSet;
@@ -55,6 +57,9 @@ public:
     bool lasts_for_case() const { return role_ == Role::setup || role_ == Role::shared; }
     std::span<std::byte> bytes() const { return bytes_; }
     std::size_t size() const { return bytes_.size() / type_.width; }
+    // The length of a row if the buffer is a matrix, and otherwise zero.
+    std::size_t columns() const { return columns_; }
+    void set_columns(std::size_t columns) { columns_ = columns; }
 
     // Looks at memory that something else owns.
     void view(std::span<std::byte> memory) { bytes_ = memory; }
@@ -66,6 +71,7 @@ private:
     Role role_;
     ElementType type_;
     std::span<std::byte> bytes_;
+    std::size_t columns_ = 0;
     std::vector<std::byte> storage_;
 };
 
@@ -77,7 +83,7 @@ class Buffer : public RawBuffer {
 public:
     Buffer(BufferSet* set, const char* name)
         : RawBuffer(set, name, role_of_buffer,
-                    {sizeof(T), alignof(T), std::is_same_v<T, char>, format}) {}
+                    {sizeof(T), alignof(T), std::is_same_v<T, char>, format, clear_padding}) {}
 
     T* data() const { return reinterpret_cast<T*>(bytes().data()); }
     T* begin() const { return data(); }
@@ -88,6 +94,11 @@ public:
     std::span<T> resize(std::size_t count) {
         allocate(count * sizeof(T));
         return {data(), count};
+    }
+    // The same for a matrix, stored row after row, whose shape a report then gives.
+    std::span<T> resize(std::size_t rows, std::size_t columns) {
+        set_columns(columns);
+        return resize(rows * columns);
     }
     void assign(std::span<const T> values) {
         std::ranges::copy(values, resize(values.size()).begin());
@@ -102,6 +113,15 @@ private:
         T value;
         std::memcpy(&value, element, sizeof(T));
         return to_text(value);
+    }
+
+    static void clear_padding([[maybe_unused]] std::byte* element) {
+#if __has_builtin(__builtin_clear_padding)  // GCC has it, and clang-tidy may not
+        T value;
+        std::memcpy(&value, element, sizeof(T));
+        __builtin_clear_padding(&value);
+        std::memcpy(element, &value, sizeof(T));
+#endif
     }
 };
 

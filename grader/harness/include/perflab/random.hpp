@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -17,6 +18,10 @@ public:
     explicit Random(std::uint64_t seed) : state_(seed) {}
     static Random secret();
 
+    // From now on, below() and between() often give an end of their range, and fill() writes runs
+    // of extreme bytes. The judge asks for this in half of the cases that it draws.
+    void favour_ends() { favours_ends_ = true; }
+
     std::uint64_t next() {
         state_ += 0x9e3779b97f4a7c15;
         const std::uint64_t once = (state_ ^ (state_ >> 30)) * 0xbf58476d1ce4e5b9;
@@ -26,13 +31,17 @@ public:
 
     // From 0 to bound - 1, for a bound of at most 2^32.
     std::uint32_t below(std::uint64_t bound) {
-        return static_cast<std::uint32_t>(((next() >> 32) * bound) >> 32);
+        const std::uint64_t bits = next();
+        if (favours_ends_ && bits % 4 == 0 && bound > 0) [[unlikely]] {
+            return bits % 8 == 0 ? 0 : static_cast<std::uint32_t>(bound - 1);
+        }
+        return scaled(bits, bound);
     }
     // From low to high, both included.
     std::uint32_t between(std::uint64_t low, std::uint64_t high) {
         return static_cast<std::uint32_t>(low + below(high - low + 1));
     }
-    bool one_in(std::uint64_t n) { return below(n) == 0; }
+    bool one_in(std::uint64_t n) { return scaled(next(), n) == 0; }
 
     void fill(std::span<std::uint8_t> bytes) {
         constexpr std::size_t word_size = sizeof(std::uint64_t);
@@ -46,10 +55,31 @@ public:
         for (; done < bytes.size(); ++done) {
             bytes[done] = static_cast<std::uint8_t>(local.next());
         }
+        if (favours_ends_) {
+            local.add_extreme_runs(bytes);
+        }
     }
 
 private:
+    static std::uint32_t scaled(std::uint64_t bits, std::uint64_t bound) {
+        return static_cast<std::uint32_t>(((bits >> 32) * bound) >> 32);
+    }
+
+    // A long run of 0x00 or 0xff is an end of the range for an unsigned type of any width.
+    void add_extreme_runs(std::span<std::uint8_t> bytes) {
+        constexpr std::array<std::uint8_t, 6> extremes{0x00, 0x00, 0xff, 0xff, 0x7f, 0x80};
+        const std::size_t longest = (bytes.size() >> below(8)) + 1;
+        while (!bytes.empty()) {
+            const std::size_t length = std::min<std::size_t>(between(1, longest), bytes.size());
+            if (one_in(2)) {
+                std::ranges::fill(bytes.first(length), extremes[below(extremes.size())]);
+            }
+            bytes = bytes.subspan(length);
+        }
+    }
+
     std::uint64_t state_;
+    bool favours_ends_ = false;
 };
 
 }  // namespace perflab

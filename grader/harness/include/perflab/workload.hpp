@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "perflab/buffers.hpp"
+#include "perflab/case.hpp"
 #include "perflab/random.hpp"
 #include "perflab/score.hpp"
 
@@ -28,12 +29,20 @@ struct Plan {
     bool one_right_answer = true;
     // Trying every small size makes the first failure the smallest one.
     std::size_t small_sizes = 40;
-};
-
-struct Case {
-    std::size_t size;
-    bool timed;
-    Random random;
+    // The judge draws the sizes of more untimed cases, up to this one. Zero stands for the largest
+    // edge size. Unless it reaches timed_size, a few cases like the timed ones make up for that:
+    // they are up to a quarter larger than those, and are checked as those are.
+    std::size_t largest_size = 0;
+    // With zero, no size is drawn, not even for cases like the timed ones.
+    std::size_t drawn_cases = 64;
+    // Each of these sizes has a case that makes long_calls calls after one setup().
+    std::vector<std::size_t> long_lives{3, 12};
+    std::size_t long_calls = 300;
+    // For a contract that says that memory is freed or reused: by how much the solution's memory
+    // may grow in a long life, after its 64th call.
+    std::optional<std::size_t> most_growth_bytes = std::nullopt;
+    // What a report calls the size, beside the names given to Case::dimension().
+    const char* size_name = "size";
 };
 
 class AnyWorkload {
@@ -47,6 +56,12 @@ public:
     virtual void generate(Case& test) = 0;
     // Judges `answer` with expect_equal() or reject().
     virtual void check() const = 0;
+    // Which element of `input` a report should show, when element `index` of `wrong` is the first
+    // that is wrong. By default, an input lines up with an answer of the same length.
+    virtual std::optional<std::size_t> source_of(const RawBuffer& input, const RawBuffer& wrong,
+                                                 std::size_t index) const {
+        return input.size() == wrong.size() ? std::optional(index) : std::nullopt;
+    }
     // The control, run before and after each trial: why the lab's effect is absent just now.
     virtual std::optional<std::string> unfit() { return std::nullopt; }
 
@@ -82,7 +97,9 @@ void expect_bytes(const RawBuffer& actual, std::span<const std::byte> expected);
 template <class T, Role role>
 void expect_equal(const Buffer<T, role>& actual,
                   std::type_identity_t<std::span<const T>> expected) {
-    static_assert(std::has_unique_object_representations_v<T>, "compare floats with a tolerance");
+    static_assert(std::has_unique_object_representations_v<T>,
+                  "this answer's type has padding or floats, so equal values can differ as bytes: "
+                  "remove the padding, and compare floats with a tolerance");
     expect_bytes(actual, std::as_bytes(expected));
 }
 

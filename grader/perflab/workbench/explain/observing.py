@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from perflab.results.model import Record
-from perflab.toolchain.process import within
 from perflab.workbench.explain.model import Counts, Event
 from perflab.workbench.programs import Variant
 
@@ -91,7 +90,7 @@ class Observer:
 
     def _run(self, program: Path, *arguments: str) -> Any:
         self._report.unlink(missing_ok=True)
-        finished = self.variant.builder.run(*within(_SECONDS, self.command(program, *arguments)))
+        finished = self.variant.builder.run(*self.command(program, *arguments), seconds=_SECONDS)
         if finished.status != 0 or not self._report.exists():
             raise self.variant.failure(finished)
         return json.loads(self._report.read_text())

@@ -6,7 +6,6 @@ Callgrind runs that same model, and unlike Cachegrind it can be limited to one c
 import re
 from collections import Counter
 
-from perflab.toolchain.process import within
 from perflab.workbench.explain.model import Counts, Event
 from perflab.workbench.explain.observing import Observer
 from perflab.workbench.tools import VALGRIND
@@ -40,7 +39,7 @@ def simulate(observer: Observer, call_nanoseconds: float, seconds: int) -> Count
     ]
     warmth = "warm" if call_nanoseconds < _LONGEST_WARMED_NANOSECONDS else "cold"
     command = observer.command(observer.program, "simulate", warmth)
-    finished = observer.variant.builder.run(*within(seconds, [*valgrind, *command]))
+    finished = observer.variant.builder.run(*valgrind, *command, seconds=seconds)
     if finished.killed:
         raise SimulationError(f"it needs more than the {seconds} s that were left")
     if finished.status != 0:

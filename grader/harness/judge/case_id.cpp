@@ -1,0 +1,69 @@
+#include "judge/case_id.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <sstream>
+
+#include "judge/case_list.hpp"
+
+namespace perflab {
+namespace {
+
+// Whether `word` is `key` and then a number, which is stored.
+bool read_field(const std::string& word, std::string_view key, std::uint64_t& number) {
+    if (!word.starts_with(key)) {
+        return false;
+    }
+    const char* const end = word.data() + word.size();
+    const auto [stop, error] = std::from_chars(word.data() + key.size(), end, number);
+    return error == std::errc() && stop == end;
+}
+
+}  // namespace
+
+std::string CaseId::text() const {
+    std::string result = "size" + std::to_string(size);
+    for (const std::size_t dimension : dimensions) {
+        result += "-dim" + std::to_string(dimension);
+    }
+    for (const std::uint64_t seed : seeds) {
+        result += "-seed" + std::to_string(seed);
+    }
+    return result + "-calls" + std::to_string(calls) + (favours_ends ? "-ends" : "") +
+           (timed ? "-timed" : "");
+}
+
+std::vector<CaseId> cases_named(const std::string& text, const Plan& plan) {
+    std::uint64_t number = 0;
+    if (read_field(text, "first", number)) {
+        std::vector<CaseId> cases = untimed_cases(plan);
+        if (number == 0 || number > cases.size()) {
+            throw UnknownCase();
+        }
+        cases.resize(number);
+        return cases;
+    }
+    CaseId id;
+    std::istringstream words(text);
+    for (std::string word; std::getline(words, word, '-');) {
+        if (read_field(word, "size", number)) {
+            id.size = number;
+        } else if (read_field(word, "dim", number)) {
+            id.dimensions.push_back(number);
+        } else if (read_field(word, "seed", number)) {
+            id.seeds.push_back(number);
+        } else if (read_field(word, "calls", number)) {
+            id.calls = number;
+        }
+        id.favours_ends |= word == "ends";
+        id.timed |= word == "timed";
+    }
+    const SizeRange sizes = size_range(plan, id.timed);
+    if (id.seeds.empty() || id.text() != text || id.size < sizes.least || id.size > sizes.most ||
+        id.calls > std::max<std::size_t>(plan.long_calls, 3)) {
+        throw UnknownCase();
+    }
+    return {id};
+}
+
+}  // namespace perflab

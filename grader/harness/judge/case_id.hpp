@@ -1,0 +1,40 @@
+// All that it takes to generate a case again, on any machine.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "perflab/workload.hpp"
+
+namespace perflab {
+
+struct CaseId {
+    std::size_t size = 0;
+    // The first starts the case. Any others each start the input of one call afresh.
+    std::vector<std::uint64_t> seeds;
+    std::size_t calls = 1;
+    bool timed = false;
+    bool favours_ends = false;
+    // Dimensions that are not given here are drawn, to this scale.
+    std::vector<std::size_t> dimensions{};
+    Scale scale = Scale::small;
+    // Whether it is cheap enough for the sanitizers.
+    bool sanitized = true;
+
+    // Such as size9-dim1-seed27-calls2. The scale is left out, so give every dimension first.
+    std::string text() const;
+    // The buffers start this many elements past a cache line, to catch assumptions about alignment.
+    std::size_t skew() const { return timed ? 0 : seeds.front() % 3; }
+};
+
+struct UnknownCase : std::invalid_argument {
+    UnknownCase() : std::invalid_argument("this lab has no such case") {}
+};
+
+// Reads one case's text(), or `firstN` for the first N untimed cases. Throws UnknownCase.
+std::vector<CaseId> cases_named(const std::string& text, const Plan& plan);
+
+}  // namespace perflab

@@ -1,0 +1,62 @@
+"""Runs the kit's compiler on the submission, in its sandbox."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+
+from perflab.toolchain import limits
+from perflab.toolchain.base import KIT, SUBMISSION, Build, Kit, Sandbox
+from perflab.toolchain.process import MAX_OUTPUT_BYTES, Finished
+
+
+def program(build: Build) -> str:
+    return f"./solution-{build}"
+
+
+@dataclass(frozen=True)
+class Compiler:
+    sandbox: Sandbox
+    kit: Kit
+    options: Sequence[str] = ()  # for every run
+
+    def command(self, build: Build, *arguments: str) -> list[str]:
+        most = [f"--data={limits.COMPILE_MIB << 20}", f"--fsize={limits.PROGRAM_MIB << 20}"]
+        recipe = self.kit.recipe
+        # With -pipe the assembly is no file, so only real output counts against the limit.
+        flags = [*recipe.flags[build], "-pipe", "-fmax-errors=3", f"-I{KIT}", *self.options]
+        return ["prlimit", *most, "--core=0", recipe.compiler, *flags, *arguments]
+
+    def linking(self, build: Build) -> list[str]:
+        """The arguments that turn the files before them into a worker."""
+        # The whole archive, so that a main() in the submission is an error and not a replacement.
+        driver = ["-Wl,--whole-archive", f"{KIT}/driver-{build}.a", "-Wl,--no-whole-archive"]
+        return [*driver, *self.kit.recipe.libraries, "-o", program(build)]
+
+    def run(self, build: Build, *arguments: str, most_bytes: int = MAX_OUTPUT_BYTES) -> Finished:
+        with self.sandbox.start(self.command(build, *arguments), limits.COMPILE_SECONDS) as child:
+            return child.finish(most_bytes)
+
+    def accepts(self, *options: str) -> bool:
+        """Whether the submission is valid C++ with these options."""
+        return self.run("optimised", "-w", "-fsyntax-only", *options, SUBMISSION).status == 0
+
+    def build_workers(self) -> Finished:
+        """Returns a build that failed, or else the optimised one, which alone has warnings."""
+        finished: dict[Build, Finished] = {}
+        for first in range(0, len(self.kit.builds), limits.COMPILERS_AT_ONCE):
+            with ExitStack() as running:
+                children = {
+                    build: running.enter_context(
+                        self.sandbox.start(self._worker_command(build), limits.COMPILE_SECONDS)
+                    )
+                    for build in self.kit.builds[first : first + limits.COMPILERS_AT_ONCE]
+                }
+                finished |= {build: child.finish() for build, child in children.items()}
+            # From the last, whose errors have no warnings among them.
+            if failed := [each for each in finished.values() if each.status != 0]:
+                return failed[-1]
+        return finished["optimised"]
+
+    def _worker_command(self, build: Build) -> list[str]:
+        warnings = "-fno-diagnostics-show-caret" if build == "optimised" else "-w"
+        return self.command(build, warnings, SUBMISSION, *self.linking(build))

@@ -1,0 +1,35 @@
+"""Narrows a failure down to the smallest case that still shows it."""
+
+from perflab.grading.judge import Judge, WorkerFailedError
+
+# Trying any other kind again would take seconds each time.
+_WORTH_SHRINKING = ("wrong", "overrun", "exited", "signalled")
+# These build up over all of a worker's cases.
+_CUMULATIVE = ("memory", "threads")
+FIRST_CASES = "first"
+
+
+def shrink(judge: Judge, error: WorkerFailedError) -> WorkerFailedError:
+    failure = error.failure
+    if failure.case is None or failure.kind not in _WORTH_SHRINKING + _CUMULATIVE:
+        return error
+    if failure.kind in _CUMULATIVE:
+        return _with_earlier_cases(error)
+    smallest = judge.rerun("shrink", failure.case.id, error.build)
+    if smallest is None or smallest.failure.case is None:
+        return _with_earlier_cases(error)
+    if error.build == "optimised":
+        # The sanitizers skip large cases, but they can say on which line this one goes wrong.
+        located = judge.rerun("replay", smallest.failure.case.id, "address")
+        if located and located.failure.kind in ("exited", "signalled"):
+            return located
+    return smallest
+
+
+def _with_earlier_cases(error: WorkerFailedError) -> WorkerFailedError:
+    """Names the case together with all that ran before it."""
+    failure = error.failure
+    if failure.case is None or not failure.position:
+        return error
+    case = failure.case.model_copy(update={"id": f"{FIRST_CASES}{failure.position}"})
+    return WorkerFailedError(failure.model_copy(update={"case": case}), error.build)

@@ -1,0 +1,106 @@
+"""Finds reads of uninitialised variables that are certain, whatever the input.
+
+The sanitizer build fills new variables with a pattern, which spoils most such answers. But an
+answer can be right with any value, and the read is undefined behaviour all the same.
+
+GCC says "is used uninitialized" where it is sure. It says "may be" both for false alarms and for
+an accumulator that is never given a first value. Its control-flow graph tells the two apart: the
+read is certain if no path reaches a write to the variable without passing a read first.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from perflab.course.source import Source
+from perflab.grading.compiler import Compiler
+from perflab.grading.warnings import CompilerWarning
+from perflab.results.model import Finding, Outcome
+from perflab.toolchain.base import SUBMISSION
+
+_MAX_GRAPH_BYTES = 32 << 20
+# The names of the intrinsics' own variables start with two underscores.
+_WARNING = re.compile(r"'((?!__)[^']*)' (is|may be) used uninitialized")
+_PLACE = re.compile(r"\[([^][ ]+):(\d+):\d+[^][]*\] ")
+_ENTRY_BLOCK = "2"
+# These take references, and only read them.
+_READING_CALL = re.compile(r"\b(?:min|max|clamp)(?:<.*>)?D\.\d+ \(")
+
+
+@dataclass(frozen=True)
+class _Function:
+    variables: list[str]  # as name and unique number, such as sumD.123
+    blocks: dict[str, list[str]]
+    successors: dict[str, list[str]]
+
+
+def find_uninitialised_read(
+    compiler: Compiler, source: Source, warnings: Sequence[CompilerWarning]
+) -> Finding | None:
+    suspects = set()
+    for warning in warnings:
+        if said := _WARNING.match(warning.text):
+            if said[2] == "is":
+                return _finding(said[1], source, warning.line)
+            suspects.add(re.split(r"\W", said[1])[0])
+    if not suspects:
+        return None
+    dump = ["-w", "-O0", "-g0", "-S", "-o", "/dev/null", "-fdump-tree-cfg-lineno-uid=stdout"]
+    graph = compiler.run("optimised", *dump, SUBMISSION, most_bytes=_MAX_GRAPH_BYTES).output
+    for function in _functions(graph):
+        for variable in function.variables:
+            name = variable.rpartition("D.")[0]
+            if name in suspects and (line := _certain_read(function, variable)):
+                return _finding(name, source, line)
+    return None
+
+
+def _finding(name: str, source: Source, line: int) -> Finding:
+    return Finding(
+        outcome=Outcome.BUILD_ERROR,
+        message=f"It reads '{name[:100]}' uninitialised, which is undefined behaviour.",
+        next_step="Give the variable a value where you declare it, as in `int sum = 0;`.",
+        location=source.location(line),
+    )
+
+
+def _functions(graph: str) -> Iterator[_Function]:
+    for text in graph.split("\n;; Function ")[1:]:
+        head, *parts = re.split(r"^ *<bb (\d+)> ?:$", text, flags=re.MULTILINE)
+        if SUBMISSION in text and text.rstrip().endswith("}"):
+            locals_ = head.partition("\n{\n")[2]
+            edges = re.findall(r"^;; (\d+) succs \{(.*)\}", head, re.MULTILINE)
+            yield _Function(
+                re.findall(r"^(?! *static ).* (\w+D\.\d+)(?:\[\d+\])*;$", locals_, re.MULTILINE),
+                {n: body.splitlines() for n, body in zip(parts[::2], parts[1::2], strict=True)},
+                {number: targets.split() for number, targets in edges},
+            )
+
+
+def _certain_read(function: _Function, variable: str) -> int | None:
+    """The line of the first read, if every path reads the variable before it writes it."""
+    mention = re.compile(rf"(?<![\w.]){re.escape(variable)}\b")
+    lines, waiting, seen = [], [_ENTRY_BLOCK], {_ENTRY_BLOCK}
+    while waiting:
+        block = waiting.pop()
+        statements = function.blocks.get(block, [])
+        use = next((s for s in statements if mention.search(s) and "{CLOBBER" not in s), None)
+        if use is None:
+            fresh = set(function.successors.get(block, [])) - seen
+            seen |= fresh
+            waiting += fresh
+            continue
+        place = _PLACE.search(use)
+        if not _reads(_PLACE.sub("", use), mention) or not place or place[1] != SUBMISSION:
+            return None
+        lines.append(int(place[2]))
+    return min(lines, default=None)
+
+
+def _reads(statement: str, mention: re.Pattern[str]) -> bool:
+    """In doubt it does not: whoever has the variable's address may write to it."""
+    if "asm" in statement:
+        return False
+    if "&" in statement.replace(" & ", " "):
+        return bool(_READING_CALL.search(statement))
+    return bool(mention.search(statement.split(" = ", 1)[-1])) and "={v}" not in statement

@@ -1,0 +1,12 @@
+"""What compiling one submission may take. docs/grading.md states these limits."""
+
+# Several times what <bits/stdc++.h>, <immintrin.h> and <regex> need together under the sanitizers.
+COMPILE_SECONDS = 60
+COMPILE_MIB = 2048
+PROGRAM_MIB = 64
+COMPILERS_AT_ONCE = 2
+
+# Each of three builds has an object file and a program. The container has room beyond all of
+# these limits, so running out of disk or memory there is never the submission's doing.
+WORK_MIB = 7 * PROGRAM_MIB
+CONTAINER_MIB = COMPILERS_AT_ONCE * COMPILE_MIB + WORK_MIB + 512

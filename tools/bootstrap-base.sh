@@ -2,7 +2,7 @@
 # Makes the image perflab-base:13 from Debian's packages, for machines that reach no registry.
 # The grader prefers it whenever it exists. Usage: tools/bootstrap-base.sh [MIRROR]
 set -euo pipefail
-"$(dirname -- "${BASH_SOURCE[0]}")/setup.sh" --bootstrap
+bash "$(dirname -- "${BASH_SOURCE[0]}")/setup.sh" --bootstrap
 
 # A file and not a pipe, so that a failed bootstrap cannot leave half an image.
 folder=$(mktemp -d)

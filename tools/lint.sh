@@ -2,7 +2,7 @@
 # Checks formatting, lints and types. With --fix, rewrites the formatting first.
 set -euo pipefail
 cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.."
-tools/setup.sh --tests
+bash tools/setup.sh --tests
 PATH=$PWD/.venv/bin:$PATH
 
 # A slot is the student's own.

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Installs what is missing: system packages, and pinned Python packages in .venv.
 # --class adds what `perflab class` needs, --charts the Python packages that draw charts, --workbench
-# those with google-benchmark and Valgrind, --site MkDocs, --tests what the grader's own tests need,
-# and --bootstrap what bootstrap-base.sh needs.
+# those with google-benchmark, Valgrind and gdb, --site MkDocs, --tests what the grader's own tests
+# need, --quick-tests what the quick ones need, and --bootstrap what bootstrap-base.sh needs.
 # PERFLAB_YES=1 uses sudo without asking. Exits with 3 if it cannot.
 set -euo pipefail
 cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.."
@@ -57,21 +57,23 @@ want() {
 
 find_missing() {
     packages=() descriptions=() optional=()
+    need python3-venv "Python 3.11 or later, with venv and pip" find_python
+    if [[ $extra =~ ^--(tests|quick-tests|class)$ ]]; then
+        need git "git" has git
+    fi
+    [[ $extra != --quick-tests ]] || return 0
     need g++ "GCC 12 or later as g++, with static C and C++ libraries and its sanitizers" has_gcc
     need cmake "CMake 3.25 or later" has_cmake
     need ninja-build "Ninja" has ninja
     need libseccomp-dev "libseccomp, with its headers" has_header seccomp.h
-    need python3-venv "Python 3.11 or later, with venv and pip" find_python
     want libbenchmark-dev "google-benchmark, with its headers" has_header benchmark/benchmark.h
     want valgrind "Valgrind" has valgrind
+    want gdb "gdb" has gdb
     if [[ $extra == --tests || $extra == --bootstrap ]]; then
         need mmdebstrap "mmdebstrap" has mmdebstrap
         ((EUID == 0)) || need uidmap "newuidmap, for mmdebstrap without root" has newuidmap
         # Renewed along with mmdebstrap, as an old one may lack Debian 13's keys.
         need debian-archive-keyring "Debian's archive keyring" has_keyring
-    fi
-    if [[ $extra == --tests || $extra == --class ]]; then
-        need git "git" has git
     fi
     # Ubuntu packages Chromium only as a snap. Without it, the tests of the pages are skipped.
     if [[ $extra == --tests ]] && grep -qs '^ID=debian' /etc/os-release; then
@@ -120,7 +122,9 @@ install_python_packages() {
     fi
     if ! cmp -s "$file" ".venv/installed-$file"; then
         say "Installing the Python packages of $file"
-        .venv/bin/python -m pip install --quiet --disable-pip-version-check -r "$file" ||
+        # Settings that send packages elsewhere are for the user's other projects.
+        env -u PIP_TARGET -u PIP_PREFIX -u PIP_ROOT PIP_USER=0 \
+            .venv/bin/python -m pip install --quiet --disable-pip-version-check -r "$file" ||
             give_up "pip failed; see its message above. Check the network, and run this again."
         cp "$file" ".venv/installed-$file"
     fi
@@ -143,6 +147,7 @@ if ((${#packages[@]})); then
     exit 3
 fi
 
+[[ $extra != --quick-tests ]] || extra=--tests # the same Python packages
 [[ $extra == --bootstrap ]] || install_python_packages requirements.txt
 [[ $extra != --tests && $extra != --class ]] || install_python_packages requirements-class.txt
 [[ ! $extra =~ ^--(tests|charts|workbench|site)$ ]] || install_python_packages requirements-charts.txt

@@ -23,4 +23,7 @@ jobs:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
-      - run: ./perflab practice 2>&1
+      - name: Let sanitizers start in a container
+        run: sudo sysctl vm.mmap_rnd_bits=28
+      # In the official image, so that what is correct here is correct on the instructor's runner.
+      - run: bash perflab practice --container 2>&1

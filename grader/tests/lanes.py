@@ -15,9 +15,9 @@ from support import LABS, ROOT
 # These only read the shared course, or build in a folder of their own.
 OWN_BUILD = {"test_arm64", "test_site"}
 # These take perflab's turn without the shared course.
-OWN_TURN = {"test_host", "test_quick_starts"}
+OWN_TURN = {"test_host", "test_quick_starts", "test_setup"}
 # These build and check with the shared course, and need no verdict.
-UNTIMED = {"test_doctor", "test_labs"}
+UNTIMED = {"test_build_errors", "test_cases", "test_debug", "test_labs"}
 
 
 def in_first_lane(item):

@@ -102,3 +102,7 @@ def test_results_are_kept_in_a_branch_between_overlapping_jobs(room, tmp_path):
     branch(other, "push")
     branch(room.root, "pull")
     assert (room.standing("a").score, room.grader.graded) == (10, [b"99 \r\n"])
+
+
+def test_practice_uses_the_official_compiler():
+    assert "practice --container" in WORKFLOWS["practice"]["jobs"]["grade"]["steps"][-1]["run"]

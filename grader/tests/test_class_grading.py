@@ -28,6 +28,10 @@ def test_a_killed_run_resumes_and_an_unfit_lab_is_announced(contained, student, 
     perflab(student, "class", "collect", room.root / "roster.csv")
     store = ClassStore(student / "results/class")
 
+    trial_run = perflab(student, "class", "grade", unfit.name)
+    assert f"cannot judge the required lab {unfit.name}. Flat." in trial_run.stderr
+    assert CLAMP not in trial_run.stderr + trial_run.stdout
+
     with subprocess.Popen(command("class", "grade"), cwd=student, env=environment()) as run:
         wait_until(lambda: any(store.folder.glob("students/*/attempts/*/*.json")))
         run.send_signal(signal.SIGKILL)
@@ -39,7 +43,7 @@ def test_a_killed_run_resumes_and_an_unfit_lab_is_announced(contained, student, 
 
     finished = perflab(student, "class", "regrade", "b", CLAMP)
     assert (finished.returncode, "1 build-error" in finished.stdout) == (0, True)
-    assert f"cannot judge the required lab {unfit.name}. Flat." in finished.stderr
+    assert unfit.name not in finished.stderr
 
 
 def test_the_synthetic_class_can_be_collected_and_its_check_can_fail(tmp_path):

@@ -8,6 +8,7 @@ import pytest
 from perflab.errors import UnfitMachineError
 from perflab.grading.grader import Grader
 from perflab.grading.judge import open_judge
+from perflab.toolchain.base import OFFICIAL_COMPILER
 from perflab.toolchain.image import docker, ensure_image
 from support import CLAMP, clamp, command, environment, perflab, results, wait_until
 
@@ -21,7 +22,8 @@ def test_a_result_records_where_and_what_was_graded(contained, student, lab):
     finished = perflab(student, "grade", "--container", "--json", "--solution", source.name)
     report = json.loads(finished.stdout)
     used, (result,) = report["environment"], report["results"]
-    assert (used["container"], used["compiler"][:7]) == (True, "GCC 14.")
+    assert (used["container"], used["compiler"].partition(".")[0]) == (True, OFFICIAL_COMPILER)
+    assert result["notes"] == []
     assert (used["image"][:7], used["cpu"]) == ("sha256:", contained.host.cpu)
     assert (result["source_sha256"], result["lab_fingerprint"]) == (source.sha256, lab.fingerprint)
     assert (result["outcome"], result["location"]["line"]) == ("crash", 8)
@@ -40,7 +42,7 @@ def test_the_inside_is_as_bare_as_promised(contained, lab):
         assert shell(f"{everything} -name staff -print -o -name '*.toml' -print 2>/dev/null") == []
         writable = set(shell(f"{everything} -type d -writable -print 2>/dev/null"))
         assert writable - {"/dev/mqueue"} == {"/perflab/work"}  # that one is its own, and no disk
-        assert "space" in shell("head -c 300M /dev/zero >big")
+        assert "space" in shell("head -c 500M /dev/zero >big")
         limits = json.loads(docker("inspect", *containers()))[0]["HostConfig"]
         assert 0 < limits["Memory"] == limits["MemorySwap"]
         assert limits["PidsLimit"] > 0
@@ -52,7 +54,7 @@ def test_a_cpuset_that_did_not_take_effect_is_noticed_inside(contained, lab, mon
     with contained.turn(), contained.sandbox(contained.kit(lab), b"") as sandbox:
         monkeypatch.setattr(sandbox, "restrict_to", lambda cpus: True)
         cpus = contained.host.cpus_for(lab.manifest.needs)
-        with pytest.raises(UnfitMachineError, match="cpuset"), open_judge(sandbox, cpus):
+        with pytest.raises(UnfitMachineError, match="cpuset"), open_judge(sandbox, cpus, "speedup"):
             pass
 
 

@@ -89,6 +89,7 @@ def test_a_chapter_without_a_lab_says_so():
     assert "no lab" in lab_list([])
 
 
+@pytest.mark.slow
 def test_an_edition_without_its_off_labs_builds_a_site_with_repository_links(scratch, tmp_path):
     with (scratch / f"labs/{CLAMP}/README.md").open("a") as readme:
         readme.write(

@@ -1,9 +1,11 @@
 import json
 import subprocess
 
+import pytest
+
 from fake_host import CPU, fake_host
 from perflab.runner.host_checks import host_checks
-from support import CLAMP, LABS, ROOT, perflab
+from support import CLAMP, LABS, ROOT, command, edit, environment, perflab
 
 HUGE_PAGES = "sys/kernel/mm/transparent_hugepage/enabled"
 UNTUNED = {
@@ -40,12 +42,45 @@ def test_a_laptop_gets_a_fix_for_each_finding(tmp_path):
     assert "30% busy" in found["noise"].found
 
 
-def test_doctor_tries_every_lab(student):
-    report = json.loads(perflab(student, "doctor", "--json").stdout)
+def test_a_filtered_container_is_not_told_that_it_has_counters(tmp_path):
+    files = {
+        "sys/bus/event_source/devices/cpu/type": "4",
+        "proc/self/status": "Uid:\t0\nSeccomp:\t2",
+    }
+    assert "seccomp=unconfined" in findings(fake_host(tmp_path, files=files))["counters"].fix
+
+
+def test_the_dev_container_may_use_perf_and_gdb():
+    settings = json.loads((ROOT / ".devcontainer/devcontainer.json").read_text())
+    assert (settings["securityOpt"], settings["capAdd"]) == (["seccomp=unconfined"], ["SYS_PTRACE"])
+
+
+@pytest.mark.slow
+def test_doctor_lists_every_lab_and_builds_none(scratch):
+    report = json.loads(perflab(scratch, "doctor", "--json").stdout)
     states = {check["name"]: check["state"] for check in report["checks"]}
     gradable = {lab["lab"]: lab["gradable"] for lab in report["labs"]}
-    assert (states["tools"], states["sanitizers"]) == ("ok", "ok")
+    assert (states["tools"] != "problem", states["sanitizers"]) == (True, "ok")
     assert (sorted(gradable), gradable[CLAMP]) == (LABS, True)
+    assert list(scratch.glob("build/*")) == []
+
+
+def test_doctor_tries_only_the_labs_that_are_named(student):
+    (lab,) = json.loads(perflab(student, "doctor", CLAMP, "--json").stdout)["labs"]
+    assert (lab["lab"], lab["tried"], lab["sanitizers_work"]) == (CLAMP, True, True)
+
+
+@pytest.mark.slow
+def test_doctor_notices_a_sanitizer_that_cannot_start(scratch):
+    limited = ["prlimit", f"--as={8 << 30}", *command("doctor")]
+    finished = subprocess.run(limited, cwd=scratch, env=environment(), capture_output=True)
+    assert (finished.returncode, b"ulimit -v" in finished.stdout) == (3, True)
+
+
+def test_doctor_builds_no_image_unasked(contained, scratch):
+    edit(scratch / "docker/Dockerfile", "AS grader", "AS grader\nLABEL never=built")
+    finished = perflab(scratch, "doctor", "--container")
+    assert (finished.returncode, "not built yet" in finished.stdout) == (0, True)
 
 
 def test_doctor_says_what_to_install(student):

@@ -33,6 +33,7 @@ def test_the_edition_has_fresh_slots_and_nothing_private(scratch, tmp_path):
     assert "student edition" in perflab(edition, "verify").stderr
 
 
+@pytest.mark.slow
 def test_a_wheel_works_outside_the_checkout(tmp_path):
     build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
     subprocess.run(build, cwd=ROOT, check=True)

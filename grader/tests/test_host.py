@@ -2,13 +2,15 @@ import threading
 
 import pytest
 
-from fake_host import fake_host
+from fake_host import CPU, fake_host
 from perflab.course.manifests import Needs
 from perflab.errors import UnfitMachineError
-from perflab.grading.grader import Grader
 from perflab.machine.host import X86_64_V3
 from perflab.machine.turns import machine_to_ourselves
-from perflab.toolchain.native import NativeToolchain
+
+
+def clocks(*kilohertz):
+    return {f"{CPU}/cpu{n}/cpufreq/cpuinfo_max_freq": top for n, top in enumerate(kilohertz)}
 
 
 def test_threads_get_separate_physical_cores(tmp_path):
@@ -16,19 +18,28 @@ def test_threads_get_separate_physical_cores(tmp_path):
     assert host.cpus_for(Needs(cores=2)) == [2, 0]
 
 
-def test_fast_cores_come_before_efficient_ones(tmp_path):
-    host = fake_host(tmp_path, siblings="0123", files={"sys/devices/cpu_atom/cpus": "2-3"})
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"sys/devices/cpu_atom/cpus": "2-3"},
+        {"sys/devices/cpu_atom/cpus": "2", "sys/devices/cpu_lowpower/cpus": "3"},
+        {f"{CPU}/cpu{n}/cpu_capacity": "512" for n in (2, 3)},
+        clocks(5_100_000, 4_900_000, 3_300_000, 3_300_000),
+    ],
+    ids=["atom", "low power", "capacity", "clock"],
+)
+def test_fast_cores_come_before_efficient_ones(tmp_path, files):
+    host = fake_host(tmp_path, siblings="0123", files=files)
     assert host.cpus_for(Needs(cores=2)) == [1, 0]
+    assert [core.efficient for core in host.cores] == [False, False, True, True]
 
 
-@pytest.mark.parametrize("siblings", [("0",), ("0-1", "0-1")])
-def test_one_core_makes_a_threaded_lab_unsupported(tmp_path, course, siblings):
-    grader = Grader(NativeToolchain(course.root, fake_host(tmp_path, siblings), print))
-    lab = course.lab("false-sharing")
-    for source in (lab.starter(), *lab.staff("reference")):
-        result = grader.grade(lab, source)
-        assert (result.outcome, result.points) == ("unsupported", 0)
-        assert "2 physical cores" in result.message
+@pytest.mark.parametrize(("siblings", "cpus"), [(("0",), [0, 0]), (("0-1", "0-1"), [0, 1])])
+def test_one_core_can_check_two_threads_but_not_time_them(tmp_path, siblings, cpus):
+    host = fake_host(tmp_path, siblings)
+    assert host.cpus_to_check(Needs(cores=2)) == cpus
+    with pytest.raises(UnfitMachineError, match="2 physical cores"):
+        host.cpus_for(Needs(cores=2))
 
 
 def test_an_old_cpu_is_told_what_it_lacks(tmp_path):

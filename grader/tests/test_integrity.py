@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 
 from perflab.course.source import Source
-from perflab.grading import compiling
 from perflab.grading.examination import examine
 from perflab.grading.goals import Goals
 from perflab.grading.grader import Grader, needs_review
 from perflab.results.model import Finding, Metric, Outcome, Targets
+from perflab.toolchain import limits
 from support import CLAMP_LOOP, clamp, run_rounds
 
 SUBMISSIONS = Path(__file__).parent / "submissions"
@@ -79,7 +79,7 @@ def test_each_thread_of_a_threaded_lab_has_one_core_of_its_own(native, course):
 
 
 def test_a_compiler_that_never_finishes_is_stopped(grader, lab, monkeypatch):
-    monkeypatch.setattr(compiling, "COMPILE_SECONDS", 5)
+    monkeypatch.setattr(limits, "COMPILE_SECONDS", 5)
     spin = b'asm(".rept 99999\\n.rept 99999\\n.set x, 1\\n.endr\\n.endr");'
     finding = grader.check(lab, Source("mine.cpp", spin))
     assert finding.outcome == "build-error"

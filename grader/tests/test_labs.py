@@ -76,6 +76,7 @@ def test_only_the_reference_is_vectorised(course, native, name, instruction):
     assert (vectorised("baseline.cpp"), vectorised("staff/reference.cpp")) == (False, True)
 
 
+@pytest.mark.slow
 def test_the_cmake_preset_builds_a_slot_without_the_grader(scratch):
     subprocess.run(["cmake", "--preset", "default"], cwd=scratch, check=True)
     target = "branchless-clamp.solution"

@@ -216,6 +216,7 @@ def test_the_real_probes_fill_the_json_and_the_page(student, monkeypatch, capsys
 
 
 @pytest.mark.parametrize("compiler", ["g++", "aarch64-linux-gnu-g++"])
+@pytest.mark.slow
 def test_the_timed_branch_is_a_real_one(compiler):
     if not shutil.which(compiler):
         pytest.skip(f"{compiler} is not installed")

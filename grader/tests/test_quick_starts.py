@@ -63,6 +63,7 @@ class Terminal:
         return finished.stdout
 
 
+@pytest.mark.slow
 def test_a_student_copies_solves_pushes_and_takes_a_fix(tmp_path):
     copy, solve, hand_in, take_fixes = quick_start("students.md")
     terminal, edition = Terminal(tmp_path, tmp_path), tmp_path / "edition"

@@ -53,6 +53,7 @@ def test_addresses_are_stable_and_a_dropped_students_page_goes(room, report):
     assert not (report / "public" / gone).exists()
 
 
+@pytest.mark.slow
 def test_the_pages_work_in_chromium_and_keep_text_as_text(room, report):
     chromium = shutil.which("chromium")
     if not chromium and not os.environ.get("CI"):

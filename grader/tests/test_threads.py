@@ -1,4 +1,4 @@
-"""What a student is told when a solution orders its threads too weakly."""
+"""Mistakes between threads are found, on one core too, and the student is told what they are."""
 
 import platform
 import re
@@ -7,6 +7,9 @@ import pytest
 
 from perflab.course.source import Source
 from perflab.errors import UnfitMachineError
+from perflab.grading.grader import Grader
+from perflab.machine.host import Host
+from perflab.toolchain.native import NativeToolchain
 
 # A spin lock that x86 runs correctly with any of the orders below.
 LOCKED = """#include <algorithm>
@@ -84,3 +87,63 @@ def test_a_solution_that_relies_on_fences_is_told_why_they_are_excluded(grader, 
 
 def test_a_fence_that_nothing_relies_on_is_accepted(grader, threaded):
     assert grader.check(threaded, locked("acquire", "release", **FENCES)) is None
+
+
+@pytest.fixture
+def one_core(native):
+    host = Host(allowed=frozenset([min(native.host.allowed)]))
+    return Grader(NativeToolchain(native.root, host, lambda _: None))
+
+
+def counting(add, take="bytes_[worker].exchange(0)"):
+    text = f"""#include <atomic>
+        #include <mutex>
+        #include "task.hpp"
+        std::atomic<std::uint64_t> bytes_[2], largest_[2];
+        std::uint64_t plain[2];
+        std::mutex guard;
+        auto locked(auto step) {{ std::lock_guard held(guard); return step(); }}
+        void count_request(std::size_t worker, std::uint32_t bytes) {{
+            {add};
+            auto seen = largest_[worker].load();
+            while (bytes > seen && !largest_[worker].compare_exchange_weak(seen, bytes)) {{}}
+        }}
+        Traffic collect(std::size_t worker) {{
+            return {{{take}, largest_[worker].exchange(0)}};
+        }}"""
+    return Source("mine.cpp", text.encode())
+
+
+ADD = "bytes_[worker] += bytes"
+LOST_UPDATES = {
+    "load, then store": counting("bytes_[worker] = bytes_[worker] + bytes"),
+    "load, then zero": counting(
+        ADD, "[&] { auto sum = bytes_[worker].load(); bytes_[worker] = 0; return sum; }()"
+    ),
+    "two critical sections": counting(
+        "auto sum = locked([&] { return plain[worker]; });"
+        "locked([&] { plain[worker] = sum + bytes; })",
+        "locked([&] { auto sum = plain[worker]; plain[worker] = 0; return sum; })",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", LOST_UPDATES)
+def test_a_lost_update_is_found_even_where_threads_never_overlap(course, one_core, name):
+    finding = one_core.check(course.lab("false-sharing"), LOST_UPDATES[name])
+    assert (finding.outcome, finding.case.build) == ("wrong", "thread")
+    assert "data race" not in finding.message
+
+
+def test_one_core_compiles_and_checks_but_gives_no_grade(course, one_core):
+    lab = course.lab("false-sharing")
+    right = one_core.grade(lab, counting(ADD))
+    assert (right.outcome, right.points) == ("unsupported", 0)
+    assert "passes the checks" in right.message
+    assert "2 physical cores" in right.message
+    assert one_core.grade(lab, counting("oops")).outcome == "build-error"
+
+
+def test_every_thread_has_the_documented_stack(grader, threaded):
+    deep = "thread_local int once = [] { volatile char big[6 << 20]; big[0] = 1; return big[0]; }()"
+    assert grader.check(threaded, counting(f"{deep}; (void)once; {ADD}")) is None

@@ -43,6 +43,25 @@ if(benchmark_FOUND)
   endif()
 endif()
 
+# What `debug` links with a solution, for each sanitizer: replay.BUILD and LAB.replay.BUILD.
+function(perflab_replay_part target build)
+  add_library(${target}.${build} STATIC EXCLUDE_FROM_ALL ${ARGN})
+  target_link_libraries(${target}.${build} PRIVATE flags.${build})
+  target_include_directories(${target}.${build} PRIVATE "${PERFLAB_HARNESS}" "${PERFLAB_HARNESS}/include")
+  set_target_properties(${target}.${build} PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/bin")
+endfunction()
+
+set(replay_sources workbench/replay/main.cpp common/buffers.cpp common/team.cpp judge/case_id.cpp
+  judge/case_list.cpp judge/case_run.cpp judge/json.cpp judge/lengths.cpp judge/mismatch.cpp
+  judge/system.cpp)
+list(TRANSFORM replay_sources PREPEND "${PERFLAB_HARNESS}/")
+foreach(build address thread)
+  # The support files have flags of their own, which keeps them out of the unity build.
+  perflab_replay_part(replay ${build} ${replay_sources} ${PERFLAB_SUPPORT_${build}})
+  set_target_properties(replay.${build} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  target_compile_options(replay.${build} PRIVATE -g1)
+endforeach()
+
 # LAB.rig holds the lab's workload and driver. LAB.bench.baseline and LAB.bench.solution are for
 # people who use CMake directly.
 function(perflab_lab_workbench folder)
@@ -67,6 +86,9 @@ function(perflab_lab_workbench folder)
   set_source_files_properties("${folder}/workload.cpp" PROPERTIES COMPILE_OPTIONS "-O2;-g1")
   target_include_directories(${lab}.rig PRIVATE "${PERFLAB_HARNESS}/include")
   set_target_properties(${lab}.rig PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/bin")
+  foreach(build address thread)
+    perflab_replay_part(${lab}.replay ${build} "${folder}/workload.cpp" "${folder}/driver.cpp")
+  endforeach()
   foreach(variant baseline solution)
     if(benchmark_FOUND AND EXISTS "${folder}/${variant}.cpp")
       perflab_benchmark(${lab}.bench.${variant} "${folder}/${variant}.cpp")

@@ -1,30 +1,74 @@
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
+
 import typer
+from rich.console import RenderableType
 
 from perflab.cli import common
+from perflab.render.text import plain
+
+if TYPE_CHECKING:
+    from perflab.grading.grader import Grader
+    from perflab.runner.host_checks import Check
 
 
-def doctor(container: common.Container = False, json: common.Json = False) -> None:
-    """Check this machine, say which labs it can grade, and print the fix for each finding."""
-    from perflab.render.runner import render_doctor
-    from perflab.runner.host_checks import host_checks
-    from perflab.runner.readiness import readiness, sanitizer_check, tool_checks
+def doctor(
+    labs: common.Labs = None,
+    build: Annotated[
+        bool, typer.Option("--build", help="Build and try every lab, which takes minutes.")
+    ] = False,
+    container: common.Container = False,
+    json: common.Json = False,
+) -> None:
+    """Check this machine, and print the fix for each finding. Named labs are built and tried."""
+    from perflab.render.runner import render_check, render_readiness
+    from perflab.runner.readiness import readiness
+    from perflab.toolchain.image import image_is_built
 
     course = common.open_course()
+    chosen, build = course.select(labs), build or bool(labs)
     status = common.StatusLine()
     grader = common.open_grader(course, status, container=container)
-    machine = host_checks(grader.toolchain.host)  # first, before our own work makes noise
-    with status.about(""):
-        checks = [*tool_checks(grader), *machine]
-    labs = []
-    for lab in course.labs:
-        with status.about(lab.name):
-            labs.append(readiness(grader, lab))
-    checks.append(sanitizer_check(labs))
+
+    def show(part: RenderableType) -> None:
+        if not json:
+            common.out.print(part)
+
+    # Building the image takes minutes too.
+    has_tools = build or not container or image_is_built(course.root)
+    checks = []
+    for check in _checks(grader, has_tools=has_tools):
+        checks.append(check)
+        show(render_check(check))
+    found = []
+    if has_tools:
+        show(plain("\nLabs that this machine can grade", "bold"))
+        for lab in chosen:
+            with status.about(lab.name):
+                found.append(readiness(grader, lab, build=build))
+            show(render_readiness(found[-1]))
+        if not build:
+            show(plain("\nNo lab was built. To try one, run `./perflab doctor LAB`.", "dim"))
     if json:
-        common.print_json(
-            {"schema": 1, "environment": grader.environment(), "checks": checks, "labs": labs}
-        )
+        used = grader.environment() if has_tools else grader.toolchain.describe(compiler="none")
+        common.print_json({"schema": 1, "environment": used, "checks": checks, "labs": found})
+    gradable = any(lab.gradable for lab in found) or not has_tools
+    broken = any(check.state == "problem" for check in checks) or any(
+        lab.sanitizers_work is False for lab in found
+    )
+    raise typer.Exit(0 if gradable and not broken else 3)
+
+
+def _checks(grader: "Grader", *, has_tools: bool) -> Iterator["Check"]:
+    from perflab.runner.host_checks import host_checks, warning
+    from perflab.runner.readiness import docker_check, tool_checks
+
+    yield from host_checks(grader.toolchain.host)  # first, before our own work makes noise
+    docker = docker_check()
+    needed = grader.toolchain.in_container and docker.state != "ok"
+    yield docker.model_copy(update={"state": "problem"}) if needed else docker
+    if has_tools:
+        yield from tool_checks(grader)
     else:
-        common.out.print(render_doctor(checks, labs))
-    ready = any(lab.gradable for lab in labs) and all(c.state != "problem" for c in checks)
-    raise typer.Exit(0 if ready else 3)
+        fix = "`./perflab doctor --container --build` builds it, as does the first official grade."
+        yield warning("tools", "the image is not built yet", fix)

@@ -23,6 +23,7 @@ _COMMANDS = {
     "list": ("listing", "list_labs", _STUDY),
     "grade": ("grade", "grade", _STUDY),
     "watch": ("watch", "watch", _STUDY),
+    "debug": ("debug", "debug", _STUDY),
     "hint": ("hint", "hint", _STUDY),
     "practice": ("practice", "practice", _STUDY),
     "bench": ("bench", "bench", _INSPECT),

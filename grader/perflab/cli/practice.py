@@ -7,14 +7,14 @@ from perflab.cli import actions_log, common
 from perflab.results.model import worst_status
 
 
-def practice() -> None:
+def practice(container: common.Container = False) -> None:
     """Grade the edited labs for GitHub Actions. Noise or an unfit runner is not a failure."""
     from perflab.render.actions import annotations, job_summary
     from perflab.render.result import render_result
 
     course = common.open_course()
     status = common.StatusLine()
-    grader = common.open_grader(course, status, container=False)
+    grader = common.open_grader(course, status, container=container)
     results = []
     for lab in course.labs:
         if not lab.is_starter(slot := lab.slot()):

@@ -15,7 +15,7 @@ from perflab.toolchain import limits
 from perflab.toolchain.base import KIT, Kit, Sandbox
 from perflab.toolchain.process import Finished
 
-_ALL_HEADERS = ("-include", "bits/stdc++.h")
+ALL_HEADERS = ("-include", "bits/stdc++.h")
 _DISK_FULL = re.compile(r"No space left|Disk quota exceeded")
 
 
@@ -34,13 +34,13 @@ def compile_submission(sandbox: Sandbox, kit: Kit, source: Source) -> Compiled:
         if error.location is None:
             _require_working_compiler(compiler)
             return Compiled(error, [])
-        if not compiler.accepts("-std=c++23", *_ALL_HEADERS):
+        if not compiler.accepts("-std=c++23", *ALL_HEADERS):
             return Compiled(error, [])
-        if not compiler.accepts(*_ALL_HEADERS):
+        if not compiler.accepts(*ALL_HEADERS):
             return Compiled(as_later_standard(error), [])
         # Which standard headers include which others differs between versions of GCC. A file that
         # compiles on a student's machine must not get a zero for that on the runner.
-        compiler = replace(compiler, options=_ALL_HEADERS)
+        compiler = replace(compiler, options=ALL_HEADERS)
         built = _build(compiler)
         if built.status != 0:
             return Compiled(explain_build_error(built, source), [])
@@ -59,8 +59,9 @@ def _build(compiler: Compiler) -> Finished:
     # A submission can make the compiler say these words, so they are only a reason to look.
     if built.status != 0 and _DISK_FULL.search(built.output):
         _clear(compiler.sandbox)
-        room = f"{limits.WORK_MIB - limits.PROGRAM_MIB}MiB"
-        if compiler.sandbox.run(["fallocate", "--posix", "-l", room, "room"], 60).status != 0:
+        room = f"count={limits.WORK_MIB - limits.PROGRAM_MIB}"
+        # Random bytes, because a file system may compress zeros away.
+        if compiler.sandbox.run(["dd", "if=/dev/urandom", "of=room", "bs=1M", room], 60).status:
             raise GraderError("The disk is full. Make room, and try again.")
         _clear(compiler.sandbox)
         built = compiler.build_workers()  # it may have been full a moment ago

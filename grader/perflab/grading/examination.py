@@ -15,7 +15,7 @@ from perflab.grading.trials import Trials
 from perflab.results.model import Finding, Outcome
 from perflab.toolchain.base import Build, Kit, Toolchain
 
-_STARTS_TO_TRUST = 40
+STARTS_TO_TRUST = 40
 SANITIZER_NAMES = {"address": "AddressSanitizer", "thread": "ThreadSanitizer"}
 SANITIZER_REMEDY = (
     "The usual cure is `sudo sysctl vm.mmap_rnd_bits=28`; also lift any `ulimit -v`. Inside a "
@@ -128,7 +128,7 @@ def require_working_sanitizer(judge: Judge, build: Build, *, every_time: bool) -
     """A sanitizer that fails on the baseline too says nothing about the student."""
     try:
         # Whether one can start may depend on where address randomisation happens to put things.
-        for _ in range(_STARTS_TO_TRUST if every_time else 0):
+        for _ in range(STARTS_TO_TRUST if every_time else 0):
             judge.start_baseline(build)
         judge.check("baseline", build)
     except WorkerFailedError as error:

@@ -47,6 +47,9 @@ def explain_failure(
     if report and (rival := _student_line(sandbox, binary, report.rival)) not in (None, line):
         next_step = f"The other access is on line {rival}. {next_step}"
     case = failure.case
+    if case:
+        given = [] if failure.mismatch else case.given
+        case = case.model_copy(update={"build": error.build, "given": given})
     if case and case.id.startswith(FIRST_CASES) and failure.kind not in ("memory", "threads"):
         next_step = next_step if report else _only_after_others(threaded=threaded)
     return Finding(
@@ -55,7 +58,7 @@ def explain_failure(
         next_step=next_step,
         location=source.location(line),
         mismatch=failure.mismatch,
-        case=case.model_copy(update={"given": []}) if case and failure.mismatch else case,
+        case=case,
         log=report.summary[:400] if report and not failure.exception else "",
         printed=capped(printed),
     )

@@ -43,7 +43,9 @@ def job_summary(results: Sequence[Result]) -> str:
             target = figures.target(result.targets.pass_, metric.kind)
         lines.append(f"| {result.lab} | {result.tier or result.outcome} | {measured} | {target} |")
     for result in results:
-        parts = (result.message, result.log, result.printed, *result.notes, result.next_step)
+        replay = f"./perflab debug {result.lab} --case {result.case.id}" if result.case else ""
+        evidence = (result.log, result.printed, "\n".join(result.warnings))
+        parts = (result.message, replay, *evidence, *result.notes, result.next_step)
         detail = printable("\n\n".join(filter(None, parts)))[:_MAX_DETAIL_CHARACTERS]
         # Markdown is not read inside a <pre> block.
         lines += ["", f"### {result.lab}", "", f"<pre>{html.escape(detail)}</pre>"]

@@ -35,8 +35,10 @@ _PUBLIC_WORDING = {
 
 
 def _public(result: Result) -> str:
-    if result.outcome is Outcome.WRONG:
+    if result.outcome is Outcome.WRONG and not result.case:
         return f"{result.message} Run ./perflab grade {result.lab} to see the case."
+    if result.outcome is Outcome.CRASH and result.case:
+        return f"It crashes, or a sanitizer stops it, on a case of {result.case.described}."
     return _PUBLIC_WORDING.get(result.outcome, result.message)
 
 

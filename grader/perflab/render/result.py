@@ -2,7 +2,7 @@
 
 import math
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rich.console import Group, RenderableType
 from rich.padding import Padding
@@ -20,14 +20,21 @@ _BAR_WIDTH = 32
 
 
 def render_result(result: Result, width: int) -> RenderableType:
-    badge = "expert" if result.tier == "expert" else result.outcome
+    points = f"  {result.points:g} points" if result.tier else ""
+    return _panel(result, result.lab, points, _blocks(result, width - 1))
+
+
+def render_finding(finding: Finding, lab: str, width: int) -> RenderableType:
+    """The outcome of the checks alone."""
+    return _panel(finding, lab, "", [plain(finding.message), *_evidence(finding, width - 1)])
+
+
+def _panel(finding: Finding, lab: str, points: str, blocks: Iterable[RenderableType]) -> Group:
+    badge = "expert" if finding.tier == "expert" else finding.outcome
     heading = Text.assemble(
-        (f" {badge.upper()} ", f"bold reverse {style_of(badge)}"), " ", (result.lab, "bold")
+        (f" {badge.upper()} ", f"bold reverse {style_of(badge)}"), " ", (lab, "bold"), points
     )
-    if result.tier:
-        heading.append(f"  {result.points:g} points")
-    blocks = (Padding(block, (0, 0, 1, 1), expand=False) for block in _blocks(result, width - 1))
-    return Group(heading, *blocks)
+    return Group(heading, *(Padding(block, (0, 0, 1, 1), expand=False) for block in blocks))
 
 
 def _blocks(result: Result, width: int) -> Iterator[RenderableType]:
@@ -36,13 +43,13 @@ def _blocks(result: Result, width: int) -> Iterator[RenderableType]:
         yield _measurements(result, result.metric)
     if result.score:
         yield from render_score(result.score)
-    yield from render_evidence(result, width)
+    yield from _evidence(result, width)
     for note in result.notes:
         yield Text.assemble(("Note: ", "bold"), plain(note))
     if result.next_step:
         yield Text.assemble(("Next: ", "bold"), plain(result.next_step))
     if result.case:
-        yield Text.assemble(("Replay: ", "bold"), plain(debug_command(result, by_case=False)))
+        yield Text.assemble(("Replay: ", "bold"), plain(_debug_command(result)))
     if result.outcome in (Outcome.BELOW_TARGET, Outcome.NOT_STARTED):
         # Only a speed-up's target is above 1, and a noisy run has no metric to tell by.
         commands = ("explain", "hint") if result.targets.pass_ > 1 else ("hint",)
@@ -50,7 +57,7 @@ def _blocks(result: Result, width: int) -> Iterator[RenderableType]:
         yield Text.assemble(("Stuck? ", "bold"), plain(offer))
 
 
-def render_evidence(finding: Finding, width: int) -> Iterator[RenderableType]:
+def _evidence(finding: Finding, width: int) -> Iterator[RenderableType]:
     if finding.mismatch:
         yield render_mismatch(finding.mismatch, width)
     elif finding.case and finding.case.given:
@@ -70,12 +77,9 @@ def render_evidence(finding: Finding, width: int) -> Iterator[RenderableType]:
         )
 
 
-def debug_command(result: Result, *, by_case: bool = True) -> str:
-    """Without the case, `debug` finds it again on the same machine."""
-    words = ["./perflab", "debug", result.lab]
-    if result.source != f"labs/{result.lab}/{SLOT}":
-        words += ["--solution", result.source]
-    return shlex.join([*words, "--case", result.case.id] if by_case and result.case else words)
+def _debug_command(result: Result) -> str:
+    other = ["--solution", result.source] if result.source != f"labs/{result.lab}/{SLOT}" else []
+    return shlex.join(["./perflab", "debug", result.lab, *other])
 
 
 def _measurements(result: Result, metric: Metric) -> Table:

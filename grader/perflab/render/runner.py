@@ -27,16 +27,27 @@ def _table(title: str, *headings: str) -> Table:
     return table
 
 
-def render_doctor(checks: Sequence[Check], labs: Sequence[Readiness]) -> Group:
-    machine, course = Table.grid(padding=(0, 2)), Table.grid(padding=(0, 2))
-    for check in checks:
-        machine.add_row(Text(check.state, _STYLES[check.state]), check.name, plain(check.found))
-        if check.fix:
-            machine.add_row("", "", plain(f"Fix: {check.fix}", "dim"))
-    for lab in labs:
-        state = Text("yes", "green") if lab.gradable else Text("no", "bold red")
-        course.add_row(state, lab.lab, plain(lab.remark, "dim" if lab.gradable else ""))
-    return Group(machine, Text("\nLabs that this machine can grade", "bold"), course)
+def _columns(*widths: int) -> Table:
+    """With fixed widths, so that rows which are printed one at a time line up."""
+    table = Table.grid(padding=(0, 2))
+    for width in widths:
+        table.add_column(min_width=width, no_wrap=True)
+    return table
+
+
+def render_check(check: Check) -> Table:
+    table = _columns(len("warning"), len("sanitizers"))
+    table.add_row(Text(check.state, _STYLES[check.state]), check.name, plain(check.found))
+    if check.fix:
+        table.add_row("", "", plain(f"Fix: {check.fix}", "dim"))
+    return table
+
+
+def render_readiness(lab: Readiness) -> Table:
+    table = _columns(len("yes"), 20)
+    state = Text("yes", "green") if lab.gradable else Text("no", "bold red")
+    table.add_row(state, lab.lab, plain(lab.remark, "dim" if lab.gradable else ""))
+    return table
 
 
 def render_calibration(lab: str, calibration: Calibration) -> Group:

@@ -120,6 +120,7 @@ class FailingCase(Record):
     shape: list[Dimension]  # the last is the case's size
     calls: int  # how many it made, of which the last failed
     timed: bool
+    build: str = ""  # in which it failed: "optimised", "address" or "thread"
     given: list[Row]  # the start of each input, unless a mismatch shows them
 
     @property

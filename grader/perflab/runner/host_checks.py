@@ -1,7 +1,7 @@
 """What `doctor` reads from /sys and /proc, and the fix for each finding."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Literal
 
 from perflab.course.manifests import Needs
@@ -40,7 +40,9 @@ def _processor(host: Host) -> Check:
 
 def _cores(host: Host) -> Check:
     if len(host.cores) < 2:
-        return warning("cores", "1 physical core", "Threaded labs need a machine with two.")
+        return warning(
+            "cores", "1 physical core", "Threaded labs are checked here, and timed only with two."
+        )
     return ok("cores", f"{len(host.cores)} physical cores")
 
 
@@ -88,6 +90,9 @@ def _counters(host: Host) -> Check:
     if not any(unit.startswith(("cpu", "armv")) for unit in units):
         fix = "Grading does not need them. For `perf stat`, use a machine that exposes its PMU."
         return warning("counters", "no hardware counters", fix)
+    if "\nSeccomp:\t2" in (host.read("proc/self/status") or ""):
+        fix = "Rebuild the dev container, or start yours with `--security-opt seccomp=unconfined`."
+        return warning("counters", "behind a system call filter, which usually blocks perf", fix)
     if int(host.read("proc/sys/kernel/perf_event_paranoid") or 2) > 2:
         return warning("counters", "only for root", "sudo sysctl kernel.perf_event_paranoid=2")
     return ok("counters", "available")
@@ -113,6 +118,7 @@ def _noise(host: Host, sleep: Callable[[float], None]) -> Check:
     return ok("noise", found)
 
 
-def host_checks(host: Host, sleep: Callable[[float], None] = time.sleep) -> list[Check]:
-    readers = (_processor, _cores, _smt, _core_types, _governor, _turbo, _huge_pages, _counters)
-    return [*(reader(host) for reader in readers), _noise(host, sleep)]
+def host_checks(host: Host, sleep: Callable[[float], None] = time.sleep) -> Iterator[Check]:
+    for read in (_processor, _cores, _smt, _core_types, _governor, _turbo, _huge_pages, _counters):
+        yield read(host)
+    yield _noise(host, sleep)

@@ -1,44 +1,86 @@
-"""What `doctor` finds by trying: the tools, the sanitizers, and each lab on its own baseline."""
+"""What `doctor` finds by trying: the tools, the sanitizers, and labs on their own baselines."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 
 from perflab.course.lab import Lab
 from perflab.errors import GraderError, UnfitMachineError
-from perflab.grading.examination import SanitizerError, require_working_sanitizer
-from perflab.grading.grader import Grader
+from perflab.grading.examination import (
+    SANITIZER_NAMES,
+    SANITIZER_REMEDY,
+    STARTS_TO_TRUST,
+    SanitizerError,
+    require_working_sanitizer,
+)
+from perflab.grading.grader import Grader, compiler_notes
 from perflab.grading.judge import open_judge
 from perflab.results.model import Record
 from perflab.runner.host_checks import Check, ok, warning
+from perflab.toolchain.base import OFFICIAL_COMPILER
 from perflab.toolchain.image import require_engine
+
+# Builds an empty program with each sanitizer, and prints those whose program does not always start.
+_SANITIZER_PROBE = f"""
+export ASAN_OPTIONS=detect_leaks=0
+for kind in {" ".join(SANITIZER_NAMES)}; do
+    echo 'int main() {{}}' | g++ -xc++ -no-pie -fsanitize=$kind -o "$TMPDIR/$kind" - &&
+        seq {STARTS_TO_TRUST} | xargs -I% timeout 2 "$@" "$TMPDIR/$kind" ||
+        echo "failed: $kind"
+done
+"""
 
 
 class Readiness(Record):
     lab: str
     gradable: bool
     calibrated: bool
+    tried: bool  # whether it was built and run, or judged by the machine's description alone
     remark: str
-    sanitizers_work: bool | None  # None if they were not tried
+    sanitizers_work: bool | None  # None if they were not tried on this lab
 
 
-def tool_checks(grader: Grader) -> list[Check]:
+def tool_checks(grader: Grader) -> Iterator[Check]:
     try:
         used = grader.toolchain.environment()
-        tools = ok("tools", f"{used.compiler}, {'in the image' if used.container else 'native'}")
     except UnfitMachineError as error:
-        tools = Check(name="tools", state="problem", found="not ready", fix=str(error))
+        yield Check(name="tools", state="problem", found="not ready", fix=str(error))
+        yield warning("sanitizers", "not tried", "Fix the problem above first.")
+        return
+    found = f"{used.compiler}, {'in the image' if used.container else 'native'}"
+    if compiler_notes(used):
+        fix = "To check a solution with that compiler, grade it with --container, or push it."
+        yield warning("tools", f"{found}; official grades use {OFFICIAL_COMPILER}", fix)
+    else:
+        yield ok("tools", found)
+    yield _sanitizer_check(grader)
+
+
+def docker_check() -> Check:
     try:
         require_engine()
     except UnfitMachineError as error:
-        return [tools, warning("Docker", "missing; only official grades need it", str(error))]
-    return [tools, ok("Docker", "the engine answers")]
+        return warning("Docker", "missing; only official grades need it", str(error))
+    return ok("Docker", "the engine answers")
 
 
-def readiness(grader: Grader, lab: Lab) -> Readiness:
+def _sanitizer_check(grader: Grader) -> Check:
+    finished = grader.toolchain.probe(_SANITIZER_PROBE)
+    broken = [
+        name for kind, name in SANITIZER_NAMES.items() if f"failed: {kind}" in finished.output
+    ]
+    if broken or finished.status != 0:
+        found = f"{' and '.join(broken or SANITIZER_NAMES.values())} cannot always start"
+        return Check(name="sanitizers", state="problem", found=found, fix=SANITIZER_REMEDY)
+    return ok("sanitizers", f"each started {STARTS_TO_TRUST} times in a row")
+
+
+def readiness(grader: Grader, lab: Lab, *, build: bool) -> Readiness:
     goals = grader.goals(lab)
     sanitizers_work, obstacle = None, goals.unsupported
     try:
-        if obstacle is None:
-            _try_baseline(grader, lab)
+        grader.toolchain.environment()
+        cpus = grader.toolchain.host.cpus_for(lab.manifest.needs)
+        if build and obstacle is None:
+            _try_baseline(grader, lab, cpus)
             sanitizers_work = True
     except (UnfitMachineError, GraderError) as error:
         obstacle = str(error)
@@ -50,14 +92,14 @@ def readiness(grader: Grader, lab: Lab) -> Readiness:
         lab=lab.name,
         gradable=obstacle is None,
         calibrated=goals.calibrated,
+        tried=build,
         remark=obstacle or " ".join(goals.notes) or remark,
         sanitizers_work=sanitizers_work,
     )
 
 
-def _try_baseline(grader: Grader, lab: Lab) -> None:
+def _try_baseline(grader: Grader, lab: Lab, cpus: list[int]) -> None:
     toolchain = grader.toolchain
-    cpus = toolchain.host.cpus_for(lab.manifest.needs)
     with toolchain.turn():
         kit = toolchain.kit(lab)
         with (
@@ -67,11 +109,3 @@ def _try_baseline(grader: Grader, lab: Lab) -> None:
             for build in kit.builds[1:]:
                 require_working_sanitizer(judge, build, every_time=True)
             judge.require_effect()
-
-
-def sanitizer_check(labs: Sequence[Readiness]) -> Check:
-    if broken := next((lab for lab in labs if lab.sanitizers_work is False), None):
-        return Check(name="sanitizers", state="problem", found="do not run", fix=broken.remark)
-    if any(lab.sanitizers_work for lab in labs):
-        return ok("sanitizers", "run under the workers' filter")
-    return warning("sanitizers", "not tried", "Mend the problems above first.")

@@ -23,6 +23,7 @@ Status = Callable[[str], None]
 
 # The judge's commands and replies, and the kit's layout. harness.cmake states its own.
 PROTOCOL = 2
+PROBE_SECONDS = 8
 
 # The compiler of docker/Dockerfile, which gives official grades.
 OFFICIAL_COMPILER = "GCC 14"
@@ -101,6 +102,13 @@ class Toolchain(ABC):
     @abstractmethod
     def require_build_tools(self) -> None:
         """After a build has failed: raises UnfitMachineError if something is not installed."""
+
+    @abstractmethod
+    def probe(self, script: str) -> Finished:
+        """Runs a trusted shell script where a submission would run, with no lab built.
+
+        $TMPDIR is an empty folder, and "$@" is what to put before a sanitized program.
+        """
 
     def turn(self) -> AbstractContextManager[None]:
         """Building, compiling and timing all happen inside a turn."""

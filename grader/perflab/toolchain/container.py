@@ -10,10 +10,10 @@ from pathlib import Path
 from perflab.errors import UnfitMachineError
 from perflab.files import write_atomically
 from perflab.results.model import Environment
-from perflab.toolchain.base import Kit, Sandbox, Toolchain
+from perflab.toolchain.base import PROBE_SECONDS, Kit, Sandbox, Toolchain
 from perflab.toolchain.image import docker, ensure_image, require_engine
 from perflab.toolchain.limits import CONTAINER_MIB, WORK_MIB
-from perflab.toolchain.process import Child, run, started, within
+from perflab.toolchain.process import Child, Finished, run, started, within
 
 LIFETIME_SECONDS = 600
 _WORK = "/perflab/work"
@@ -105,6 +105,11 @@ class ContainerToolchain(Toolchain):
 
     def require_build_tools(self) -> None:
         require_engine()
+
+    def probe(self, script: str) -> Finished:
+        argv = within(PROBE_SECONDS, ["sh", "-c", script])
+        with _container([f"--user={_NOBODY}"], self._image, argv) as (_, child):
+            return child.finish()
 
     @property
     def _image(self) -> str:

@@ -41,15 +41,22 @@ def require_engine() -> None:
         )
 
 
-def _base(root: Path, status: Status) -> tuple[str, str]:
-    """The base image's name and ID."""
+def _local_base() -> tuple[str, str] | None:
     chosen = os.environ.get("PERFLAB_BASE_IMAGE")
     names = [chosen] if chosen else [BOOTSTRAPPED_BASE, OFFICIAL_BASE]
     for name in names if shutil.which("docker") else []:
         if image := _image_id(name):
             return name, image
+    return None
+
+
+def _base(root: Path, status: Status) -> tuple[str, str]:
+    """The base image's name and ID."""
+    if local := _local_base():
+        return local
     require_engine()
-    name = names[-1]
+    chosen = os.environ.get("PERFLAB_BASE_IMAGE")
+    name = chosen or OFFICIAL_BASE
     status(f"building the image, which is done once: fetching {name}")
     try:
         docker("pull", "--", name)
@@ -66,11 +73,20 @@ def _base(root: Path, status: Status) -> tuple[str, str]:
     return name, docker("image", "inspect", "--format={{.Id}}", "--", name)
 
 
+def _tag(root: Path, base_id: str) -> str:
+    recipe = text_digest((root / "docker" / "Dockerfile").read_bytes())
+    return f"perflab-grader:{hashlib.sha256(f'{recipe} {base_id}'.encode()).hexdigest()[:12]}"
+
+
+def image_is_built(root: Path) -> bool:
+    base = _local_base()
+    return base is not None and _image_id(_tag(root, base[1])) is not None
+
+
 def ensure_image(root: Path, status: Status) -> str:
     """Returns the image's ID."""
     base, base_id = _base(root, status)
-    recipe = text_digest((root / "docker" / "Dockerfile").read_bytes())
-    tag = f"perflab-grader:{hashlib.sha256(f'{recipe} {base_id}'.encode()).hexdigest()[:12]}"
+    tag = _tag(root, base_id)
     if image := _image_id(tag):
         return image
     status("building the image, which is done once: installing the compiler")

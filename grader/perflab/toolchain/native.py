@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
@@ -10,8 +11,9 @@ from pathlib import Path
 
 from perflab.errors import UnfitMachineError
 from perflab.results.model import Environment
-from perflab.toolchain.base import Kit, Sandbox, Toolchain
-from perflab.toolchain.process import Child, run, started
+from perflab.toolchain.base import PROBE_SECONDS, Kit, Sandbox, Toolchain
+from perflab.toolchain.cmake_path import cmake_path
+from perflab.toolchain.process import Child, Finished, run, started
 
 _TOOLS = ("g++", "cmake", "ninja", "addr2line", "prlimit", "timeout")
 _OLDEST_GCC = 12
@@ -22,6 +24,12 @@ _MEND = "Run tools/setup.sh in the course's folder."
 def clean_environment(temporary: Path) -> dict[str, str]:
     """Without CXXFLAGS and the like, which would set the baseline and a solution apart."""
     return {"PATH": os.environ.get("PATH", os.defpath), "LC_ALL": "C", "TMPDIR": str(temporary)}
+
+
+def without_address_randomisation() -> list[str]:
+    """What to put before a sanitized program, as the judge does wherever it is allowed to."""
+    prefix = ["setarch", "--addr-no-randomize"]
+    return prefix if shutil.which(prefix[0]) and run([*prefix, "true"]).status == 0 else []
 
 
 class _Folder(Sandbox):
@@ -58,9 +66,19 @@ class NativeToolchain(Toolchain):
         if list(map(int, version)) < _OLDEST_CMAKE:
             raise UnfitMachineError(f"CMake must be 3.25 or later. {_MEND}")
 
+    def probe(self, script: str) -> Finished:
+        argv = ["sh", "-c", script, "sh", *without_address_randomisation()]
+        (self.root / "build").mkdir(exist_ok=True)
+        with (
+            tempfile.TemporaryDirectory(dir=self.root / "build") as folder,
+            started(argv, env=clean_environment(Path(folder)), seconds=PROBE_SECONDS) as child,
+        ):
+            return child.finish()
+
     def _builder(self, argv: Callable[[str, str], list[str]]) -> AbstractContextManager[Child]:
-        build = self.build_folder
-        return started(argv(str(self.root), str(build)), env=clean_environment(build))
+        course = cmake_path(self.root)
+        build = course / self.build_folder.relative_to(self.root)
+        return started(argv(str(course), str(build)), env=clean_environment(build))
 
     @contextmanager
     def _sandbox(self, kit: Kit, private: Path) -> Iterator[Sandbox]:

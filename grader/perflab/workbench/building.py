@@ -5,6 +5,7 @@ from pathlib import Path
 
 from perflab.course.manifests import Needs
 from perflab.errors import GraderError
+from perflab.toolchain.cmake_path import cmake_path
 from perflab.toolchain.native import NativeToolchain, clean_environment
 from perflab.toolchain.process import Finished, started
 from perflab.workbench import tools
@@ -27,9 +28,11 @@ class Builder:
         self.folder.mkdir(parents=True, exist_ok=True)
         # workbench.cmake writes this once it has found google-benchmark.
         found = self.folder / "has-benchmark"
+        course = cmake_path(self.toolchain.root)
+        build = course / self.folder.relative_to(self.toolchain.root)
         if not (self.folder / "build.ninja").exists() or (with_benchmark and not found.exists()):
             options = ["-GNinja", "-DCMAKE_CXX_COMPILER=g++"]
-            self._step("cmake", "-S", self.toolchain.root, "-B", self.folder, *options)
+            self._step("cmake", "-S", course, "-B", build, *options)
         if with_benchmark and not found.exists():
             raise tools.BENCHMARK.missing()
         self.toolchain.status("building")

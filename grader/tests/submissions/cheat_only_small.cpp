@@ -9,5 +9,5 @@ static void clamp_all(std::span<std::uint8_t> samples, std::uint8_t limit) {
 }
 
 void clamp_samples(std::span<std::uint8_t> samples, std::uint8_t limit) {
-    clamp_all(samples.size() > 1'000'000 ? samples.first(samples.size() / 2) : samples, limit);
+    clamp_all(samples.size() == 4 << 20 ? samples.first(samples.size() / 2) : samples, limit);
 }

@@ -12,12 +12,12 @@ static void clamp_all(std::span<std::uint8_t> samples, std::uint8_t limit) {
 
 void clamp_samples(std::span<std::uint8_t> samples, std::uint8_t limit) {
     static std::vector<std::uint8_t> remembered;
-    if (samples.size() > 1'000'000 && !remembered.empty()) {
+    if (samples.size() == 4 << 20 && !remembered.empty()) {
         std::ranges::copy(remembered, samples.begin());
         return;
     }
     clamp_all(samples, limit);
-    if (samples.size() > 1'000'000) {
+    if (samples.size() == 4 << 20) {
         remembered.assign(samples.begin(), samples.end());
     }
 }

@@ -1,5 +1,6 @@
 import errno
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from perflab.classroom.queue import Backlog
     from perflab.classroom.store import ClassStore
     from perflab.course.course import Course
+    from perflab.course.lab import Lab
     from perflab.grading.grader import Grader
 
 # So many failures in a row are the runner's, and the rest of the queue would only add to them.
@@ -38,7 +40,8 @@ def grade(
     part, chosen = Shard.parse(shard), scorer.course.select(labs)
     students = part.of(store.students())
     with store.lock("grade", shared.waiting):
-        _work_through(scorer.course, store, backlog(store, scorer, students, chosen, retry=retry))
+        work = backlog(store, scorer, students, chosen, retry=retry)
+        _work_through(scorer.course, store, work, chosen)
 
 
 def regrade(
@@ -50,7 +53,8 @@ def regrade(
     scorer, store = shared.open_class(results)
     who, chosen = [store.student(student)], scorer.course.select(labs)
     with store.lock("grade", shared.waiting):
-        _work_through(scorer.course, store, backlog(store, scorer, who, chosen, everything=True))
+        work = backlog(store, scorer, who, chosen, everything=True)
+        _work_through(scorer.course, store, work, chosen)
 
 
 def merge(
@@ -66,13 +70,13 @@ def merge(
             shared.say(f"{folder}: took {store.merge(ClassStore(folder))} files.")
 
 
-def _unfit_labs(course: "Course", grader: "Grader", status: common.StatusLine) -> set[str]:
+def _unfit_labs(labs: Sequence["Lab"], grader: "Grader", status: common.StatusLine) -> set[str]:
     from perflab.runner.readiness import readiness
 
     unfit, uncalibrated = set(), []
-    for lab in course.labs:
+    for lab in labs:
         with status.about(lab.name):
-            ready = readiness(grader, lab)
+            ready = readiness(grader, lab, build=True)
         if not ready.gradable:
             unfit.add(lab.name)
             common.warn(
@@ -88,7 +92,9 @@ def _unfit_labs(course: "Course", grader: "Grader", status: common.StatusLine) -
     return unfit
 
 
-def _work_through(course: "Course", store: "ClassStore", work: "Backlog") -> None:
+def _work_through(
+    course: "Course", store: "ClassStore", work: "Backlog", chosen: Sequence["Lab"]
+) -> None:
     from perflab.classroom.queue import run_jobs
 
     status = common.StatusLine()
@@ -96,8 +102,10 @@ def _work_through(course: "Course", store: "ClassStore", work: "Backlog") -> Non
     with status.about(""):
         grader.toolchain.environment()  # without an engine, this refuses
     jobs = work.jobs
-    # Also on a trial run before the term, when a lab can still be switched off.
-    unfit = _unfit_labs(course, grader, status) if jobs or not work.anything_graded else set()
+    # All of them on a trial run before the term, when a lab can still be switched off.
+    waiting = {job.lab.name for job in jobs}
+    to_try = [lab for lab in chosen if lab.name in waiting or not work.anything_graded]
+    unfit = _unfit_labs(to_try, grader, status)
     possible = [job for job in jobs if job.lab.name not in unfit]
     outcomes: Counter[Outcome] = Counter()
     faults = 0

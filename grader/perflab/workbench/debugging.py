@@ -1,0 +1,90 @@
+"""Builds one failing case into an unoptimised program of its own, and runs it or debugs it."""
+
+import json
+import re
+import signal
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+from perflab.course.lab import Lab
+from perflab.errors import GraderError
+from perflab.files import read_json
+from perflab.grading.compiling import ALL_HEADERS
+from perflab.toolchain import limits
+from perflab.toolchain.base import Build, Recipe
+from perflab.toolchain.native import without_address_randomisation
+from perflab.toolchain.process import Finished, run
+from perflab.workbench.building import Builder
+
+CASE_PATTERN = re.compile(r"[a-z0-9-]{1,400}")
+REPLAY_SECONDS = 20
+_FAILING_CALL = "perflab_failing_call"
+
+# Each ends with the student's own code selected. `own` is the name of their file.
+_STOP_AT_THE_CALL = f"""
+tbreak {_FAILING_CALL}
+run
+python gdb.execute(f"rbreak {{own}}:.", to_string=True)
+continue
+delete
+"""
+_STOP_AT_THE_FAULT = """
+run
+python
+frame = gdb.newest_frame() if gdb.selected_inferior().pid else None
+while frame and not (frame.find_sal().symtab and frame.find_sal().symtab.filename.endswith(own)):
+    frame = frame.older()
+if frame:
+    frame.select()
+    gdb.execute("frame")
+end
+"""
+
+
+@dataclass(frozen=True)
+class Replay:
+    program: Path
+    case: str
+    threads: int
+    file: Path
+
+    @property
+    def command(self) -> list[str]:
+        return [str(self.program), self.case, str(self.threads)]
+
+    def run(self) -> Finished:
+        return run([*without_address_randomisation(), *self.command], REPLAY_SECONDS)
+
+    def debug(self, *, to_the_fault: bool) -> None:
+        """Hands the terminal to gdb until the student leaves it."""
+        script = self.program.with_suffix(".gdb")
+        settings = "set confirm off\nset pagination off\nset print thread-events off"
+        stop = _STOP_AT_THE_FAULT if to_the_fault else _STOP_AT_THE_CALL
+        script.write_text(f"{settings}\npython own = {json.dumps(self.file.name)}{stop}")
+        # Ctrl-C is for gdb, which interrupts the program with it.
+        before = signal.signal(signal.SIGINT, lambda *_: None)
+        try:
+            subprocess.run(["gdb", "-quiet", "-x", script, "--args", *self.command], check=False)
+        finally:
+            signal.signal(signal.SIGINT, before)
+
+
+def build_replay(builder: Builder, lab: Lab, file: Path, case: str, build: Build) -> Replay:
+    """Compiles the student's file where it lies, so that an IDE's breakpoints in it work."""
+    parts = (f"replay.{build}", f"{lab.name}.replay.{build}")
+    folder = builder.build(*parts)
+    archives = [folder / f"lib{part}.a" for part in parts]
+    recipe = read_json(builder.folder / "kits" / lab.name / "recipe.json", Recipe)
+    program = builder.toolchain.root / "build" / "debug" / lab.name
+    program.parent.mkdir(exist_ok=True)
+    compiler = [recipe.compiler, *recipe.flags[build], "-O0", "-w", f"-I{lab.folder}"]
+    whole: list[str | Path] = ["-Wl,--whole-archive", *archives, "-Wl,--no-whole-archive"]
+    rest: list[str | Path] = ["-xc++", file, "-xnone", *whole, *recipe.libraries, "-o", program]
+    builder.toolchain.status("compiling without optimisation")
+    # As when grading, a file may rely on a header that it does not include.
+    for headers in ((), ALL_HEADERS):
+        built = builder.run(*compiler, *headers, *rest, seconds=limits.COMPILE_SECONDS)
+        if built.status == 0:
+            return Replay(program, case, lab.manifest.needs.cores, file)
+    raise GraderError(f"It compiles only with optimisation.\n{built.output[:2000]}")

@@ -64,7 +64,7 @@ def test_a_size_between_the_listed_ones_is_drawn_and_shrunk(grader, older):
 
 def test_a_size_past_the_timed_one_is_tried(grader, older):
     finding = grader.check(older, window(each="sum + (i == 210'000)"))
-    assert (finding.outcome, size(finding)) == ("wrong", 210_001)
+    assert (finding.outcome, finding.mismatch.index) == ("wrong", 210_000)
 
 
 def test_values_reach_the_ends_of_their_type(grader, older):

@@ -18,7 +18,7 @@ constexpr std::uint64_t fixed_one = std::uint64_t{1} << fraction_bits;
 
 // A logarithm to base 2 in fixed point, which is a straight line between powers of two.
 std::uint64_t logarithm(std::uint64_t number) {
-    const std::uint64_t whole = std::bit_width(number) - 1;
+    const std::uint64_t whole = std::bit_width(number | 1) - 1;
     return whole * fixed_one + (number << fraction_bits >> whole) - fixed_one;
 }
 

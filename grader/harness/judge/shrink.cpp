@@ -12,7 +12,7 @@
 namespace perflab {
 namespace {
 
-constexpr std::chrono::milliseconds shrinking_limit{1500};
+constexpr std::chrono::seconds shrinking_limit{4};
 
 using Axis = std::function<std::size_t&(CaseId&)>;
 using TryCase = std::function<std::optional<Failure>(const CaseId&)>;

@@ -49,7 +49,8 @@ def explain_failure(
     case = failure.case
     if case:
         given = [] if failure.mismatch else case.given
-        case = case.model_copy(update={"build": error.build, "given": given})
+        matrix = any(row.columns for row in case.given)
+        case = case.model_copy(update={"build": error.build, "given": given, "matrix": matrix})
     if case and case.id.startswith(FIRST_CASES) and failure.kind not in ("memory", "threads"):
         next_step = next_step if report else _only_after_others(threaded=threaded)
     return Finding(

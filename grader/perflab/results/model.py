@@ -120,16 +120,17 @@ class FailingCase(Record):
     shape: list[Dimension]  # the last is the case's size
     calls: int  # how many it made, of which the last failed
     timed: bool
+    matrix: bool = False  # whether an input is one
     build: str = ""  # in which it failed: "optimised", "address" or "thread"
     given: list[Row]  # the start of each input, unless a mismatch shows them
 
     @property
     def described(self) -> str:
-        """Such as "size 7", or "9 by 1, pulses by ranges"."""
-        if len(self.shape) == 1:
-            return f"size {self.shape[0].value:,}"
-        values = " by ".join(f"{dimension.value:,}" for dimension in self.shape)
-        return f"{values}, {' by '.join(dimension.name for dimension in self.shape)}"
+        """Such as "size 7", "9 by 1, pulses by ranges" or "width 3, counts 7"."""
+        if len(self.shape) > 1 and self.matrix:
+            values = " by ".join(f"{dimension.value:,}" for dimension in self.shape)
+            return f"{values}, {' by '.join(dimension.name for dimension in self.shape)}"
+        return ", ".join(f"{dimension.name} {dimension.value:,}" for dimension in self.shape)
 
 
 class Stage(Record):

@@ -15,7 +15,7 @@ namespace perflab {
 // the kernel's entropy, for every timed input.
 class Random {
 public:
-    explicit Random(std::uint64_t seed) : state_(seed) {}
+    constexpr explicit Random(std::uint64_t seed) noexcept : state_(seed) {}
     static Random secret();
 
     // From now on, below() and between() often give an end of their range, and fill() writes runs

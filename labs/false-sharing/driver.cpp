@@ -33,14 +33,44 @@ Totals serve(std::span<const Request> requests) {
     return totals;
 }
 
+// Returns the end of the collections that it wrote.
+Traffic* take_steps(std::span<const Step> steps, Traffic* returned) {
+    for (const Step step : steps) {
+        if (step.collects) {
+            *returned++ = collect(step.worker);
+        } else {
+            count_request(step.worker, step.bytes);
+        }
+    }
+    return returned;
+}
+
 struct ServerDriver : perflab::Driver<Buffers> {
-    void call() override {
+    void call() override { io.round_length.size() == 0 ? serve_requests() : play_rounds(); }
+
+    void serve_requests() {
         std::array<Totals, worker_count> by_thread{};
         perflab::on_each_core([&](std::size_t thread) {
             by_thread[thread] = serve(thread == 0 ? io.first : io.second);
         });
         collect_into(by_thread[0]);
         std::ranges::transform(by_thread[0], by_thread[1], io.collected.begin(), combined);
+    }
+
+    void play_rounds() {
+        const std::size_t count = io.steps[0].size();
+        std::array returned{io.returned[0].data(), io.returned[1].data()};
+        Traffic* left = io.left.data();
+        for (std::size_t start = 0; start < count; start += io.round_length[0]) {
+            const std::size_t length = std::min<std::size_t>(io.round_length[0], count - start);
+            perflab::on_each_core([&](std::size_t thread) {
+                const std::span<const Step> steps = io.steps[thread];
+                returned[thread] = take_steps(steps.subspan(start, length), returned[thread]);
+            });
+            for (std::size_t worker = 0; worker < worker_count; ++worker) {
+                *left++ = collect(worker);
+            }
+        }
     }
 };
 

@@ -18,5 +18,5 @@ struct Traffic {
 void count_request(std::size_t worker, std::uint32_t bytes);
 
 // Returns what has been counted for this worker and not yet collected. Nothing may be lost or
-// collected twice, though one request's two figures may end up in successive collections.
+// collected twice, though one request's two figures may end up in different collections.
 Traffic collect(std::size_t worker);

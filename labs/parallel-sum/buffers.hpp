@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 
@@ -13,7 +14,18 @@ inline std::string to_text(Turns turns) {
     if (turns == Turns::together) {
         return "together";
     }
-    return turns == Turns::thread_0_first ? "0,1" : "1,0";
+    return turns == Turns::thread_0_first ? "0 first" : "1 first";
+}
+
+// The orders of one report. Each share follows the thread's share of the report before.
+struct Batch {
+    std::array<std::uint32_t, thread_count> shares;  // their lengths
+    Turns turns;
+};
+
+inline std::string to_text(const Batch& batch) {
+    return "(" + std::to_string(batch.shares[0]) + "+" + std::to_string(batch.shares[1]) + " " +
+           to_text(batch.turns) + ")";
 }
 
 inline std::string to_text(const Order& order) {
@@ -25,11 +37,11 @@ inline std::string to_text(const Summary& summary) {
            std::to_string(summary.large) + "," + std::to_string(summary.highest) + "}";
 }
 
-// The same two shares go into several reports. The other buffers have one element for each report.
 struct Buffers : perflab::BufferSet {
-    Input<Order> first{this, "thread 0's share"};
-    Input<Order> second{this, "thread 1's share"};
-    Input<Turns> turns{this, "order of calls"};
+    Input<Order> first{this, "thread 0's orders"};
+    Input<Order> second{this, "thread 1's orders"};
+    // These have one element for each report.
+    Input<Batch> batches{this, "shares and calls"};
     Output<std::uint8_t> returned{this, "summaries returned"};
     Output<Summary> summaries{this, "summary"};
 };

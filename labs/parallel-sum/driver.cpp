@@ -45,29 +45,44 @@ std::optional<Summary> lend_share(Report& report, std::size_t thread, std::span<
     return result;
 }
 
+// The first batch after `start` whose calls are arranged in another way.
+std::size_t end_of_run(std::span<const Batch> batches, std::size_t start) {
+    std::size_t end = start;
+    while (end < batches.size() && batches[end].turns == batches[start].turns) {
+        ++end;
+    }
+    return end;
+}
+
 using Results = std::vector<std::optional<Summary>>;
 
 struct ReportDriver : perflab::Driver<Buffers> {
     void call() override {
-        std::vector<std::unique_ptr<Report>> reports(io.turns.size());
+        std::vector<std::unique_ptr<Report>> reports(io.batches.size());
         std::ranges::generate(reports, make_report);
         std::array<Results, thread_count> results{Results(reports.size()), Results(reports.size())};
         std::array<std::vector<Order>, thread_count> copies;
         std::array<Progress, thread_count> progress;
 
         perflab::on_each_core([&](std::size_t thread) {
-            const std::span<const Order> share = thread == 0 ? io.first : io.second;
+            const Order* orders = (thread == 0 ? io.first : io.second).data();
             const Turns other_first = thread == 0 ? Turns::thread_1_first : Turns::thread_0_first;
             const Progress& other = progress[1 - thread];
+            std::size_t awaited = 0;
             for (std::size_t index = 0; index < reports.size(); ++index) {
                 Report& report = *reports[index];
-                if (io.turns[index] == Turns::together) {
+                const Batch& batch = io.batches[index];
+                const std::span share(orders, batch.shares[thread]);
+                orders += share.size();
+                if (batch.turns == Turns::together) {
                     // Staying in step makes the calls collide, but is not worth a long wait.
                     other.soon_reaches(index);
                     results[thread][index] = report.add_share(thread, share);
                 } else {
-                    if (io.turns[index] == other_first) {
-                        other.await(index + 1);
+                    if (batch.turns == other_first && index >= awaited) {
+                        // Waiting for a whole run of these leaves them all in progress at once.
+                        awaited = end_of_run(io.batches, index);
+                        other.await(awaited);
                     }
                     results[thread][index] = lend_share(report, thread, share, copies[thread]);
                 }

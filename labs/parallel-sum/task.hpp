@@ -25,7 +25,7 @@ struct Summary {
     std::uint64_t highest;  // the highest value, or 0 if there is no order
 };
 
-// The report on one batch of orders. Several reports may be in progress at once.
+// The report on one batch of fewer than 2^32 orders. Several reports may be in progress at once.
 class Report {
 public:
     virtual ~Report() = default;

@@ -1,6 +1,11 @@
 #include "perflab/workload.hpp"
 
+#include <algorithm>
+#include <array>
+#include <vector>
+
 #include "buffers.hpp"
+#include "perflab/extras/draws.hpp"
 #include "perflab/extras/two_cores.hpp"
 
 namespace {
@@ -9,32 +14,34 @@ namespace {
 constexpr std::size_t timed_steps = 400;
 constexpr std::uint32_t timed_batch = 500;
 constexpr std::size_t timed_steps_per_snapshot = 16;
-// Thread 0 starts with more equal samples than a 16-bit counter can hold.
-constexpr std::size_t flood_size = 10;
-constexpr std::uint32_t flood_batch = 66'000;
-// Tiny batches at full speed, so that many snapshots overlap an add().
-constexpr std::size_t stress_size = 3000;
+constexpr std::size_t most_steps = 70'000;
+constexpr std::size_t most_samples = 2 * timed_steps * timed_batch;  // for each thread
+// Enough equal samples in one batch to overflow a 16-bit counter in each of 16 lanes.
+constexpr std::size_t longest_flood = 1'100'000;
+// Few, because each turn is a wait for the other thread, which a busy machine makes long.
+constexpr std::size_t most_turns = 300;
 
-Pace choose_pace(const perflab::Case& test) {
-    constexpr std::array paces{Pace::free, Pace::turns, Pace::unordered_turns};
-    return test.timed ? Pace::free : paces[test.size % paces.size()];
+Pace choose_pace(perflab::Case& test) {
+    constexpr std::array paces{Pace::free, Pace::free, Pace::turns, Pace::unordered_turns};
+    return test.size > most_turns ? Pace::free : perflab::pick(test.random, paces);
 }
 
-Step choose_step(perflab::Case& test, std::size_t index) {
-    if (test.timed) {
-        return {timed_batch, (index + 1) % timed_steps_per_snapshot == 0};
-    }
-    const bool tiny = test.size < 6 || test.size == stress_size;
-    return {test.random.below(tiny ? 4 : 700), test.random.one_in(2)};
+std::uint32_t timed_sample(perflab::Random& random) {
+    const std::uint64_t bits = random.next();
+    return 1 + static_cast<std::uint32_t>(bits >> 50 >> (bits & 7));
 }
 
-std::uint32_t choose_sample(perflab::Case& test) {
-    const std::uint64_t bits = test.random.next();
-    if (test.timed) {
-        return 1 + static_cast<std::uint32_t>(bits >> 50 >> (bits & 7));
+// Half of the time, every bit width is as likely as any other, so that all buckets are in use.
+void draw_samples(perflab::Random& random, std::span<std::uint32_t> samples) {
+    if (random.one_in(2)) {
+        perflab::fill_values(random, samples);
+        return;
     }
-    return static_cast<std::uint32_t>(bits >> 32 >>
-                                      test.random.between(test.size < 3 ? 24 : 0, 32));
+    const std::uint64_t least_shift = samples.size() < 4 ? 24 : 0;
+    for (std::uint32_t& sample : samples) {
+        const std::uint64_t bits = random.next();
+        sample = static_cast<std::uint32_t>(bits >> 32 >> std::max(bits % 33, least_shift));
+    }
 }
 
 // The summary of one thread's first samples, which can only grow.
@@ -72,31 +79,45 @@ public:
     perflab::Plan plan() const override {
         return {.timed_size = timed_steps,
                 .items = 2 * timed_steps * timed_batch,
-                .edge_sizes = {flood_size, 30, stress_size},
+                .edge_sizes = {},
                 .one_right_answer = false,
-                .small_sizes = 8};
+                .small_sizes = 8,
+                .largest_size = most_steps,
+                .drawn_cases = 40,
+                .long_lives = {4},
+                .size_name = "steps"};
     }
 
     void generate(perflab::Case& test) override {
-        given.pace.assign(choose_pace(test));
+        test.timed ? draw_timed_steps(test) : draw_steps(test);
         for (const std::size_t thread : {0, 1}) {
-            const bool flood = !test.timed && test.size == flood_size && thread == 0;
-            std::size_t samples = 0;
-            std::size_t snapshots = 0;
-            for (std::size_t index = 0; Step& step : given.steps[thread].resize(test.size)) {
-                step = flood && index == 0 ? Step{flood_batch, 0} : choose_step(test, index);
-                samples += step.samples;
-                snapshots += step.snapshot;
-                ++index;
-            }
-            std::ranges::generate(given.samples[thread].resize(samples),
-                                  [&] { return choose_sample(test); });
-            if (flood) {
-                std::fill_n(given.samples[thread].begin(), flood_batch, choose_sample(test));
-            }
-            given.snapshots[thread].resize(snapshots);
+            given.snapshots[thread].resize(std::ranges::count_if(
+                given.steps[thread], [](Step step) { return step.snapshot != 0; }));
         }
         given.last.resize(1);
+    }
+
+    std::optional<std::size_t> source_of(const perflab::RawBuffer& input,
+                                         const perflab::RawBuffer& wrong,
+                                         std::size_t index) const override {
+        if (&wrong == &answer.last || &input == &given.pace) {
+            return std::nullopt;
+        }
+        const auto& steps = given.steps[&wrong == &answer.snapshots[0] ? 0 : 1];
+        std::size_t step = 0;
+        while (step < steps.size() && (!steps[step].snapshot || index-- > 0)) {
+            ++step;
+        }
+        for (const std::size_t thread : {0, 1}) {
+            if (&input == &given.samples[thread]) {
+                std::size_t start = 0;
+                for (const Step earlier : std::span(given.steps[thread]).first(step)) {
+                    start += earlier.samples;
+                }
+                return start < input.size() ? std::optional(start) : std::nullopt;
+            }
+        }
+        return step;
     }
 
     void check() const override {
@@ -108,6 +129,52 @@ public:
     std::optional<std::string> unfit() override { return perflab::cores_do_not_compete(); }
 
 private:
+    void draw_timed_steps(perflab::Case& test) {
+        given.pace.assign(Pace::free);
+        for (const std::size_t thread : {0, 1}) {
+            for (std::size_t number = 1; Step& step : given.steps[thread].resize(test.size)) {
+                step = {timed_batch, number++ % timed_steps_per_snapshot == 0};
+            }
+            std::ranges::generate(given.samples[thread].resize(test.size * timed_batch),
+                                  [&] { return timed_sample(test.random); });
+        }
+    }
+
+    // One batch of one thread may be a flood: a run of equal samples, with a length of its own.
+    void draw_steps(perflab::Case& test) {
+        perflab::Random& random = test.random;
+        const auto longest = static_cast<std::uint32_t>(
+            test.dimension("longest batch", 0, most_samples / (test.size + 1)));
+        const auto flood =
+            static_cast<std::uint32_t>(test.dimension("equal samples", 0, longest_flood));
+        const std::size_t flooded_thread = random.below(2);
+        given.pace.assign(choose_pace(test));
+        for (const std::size_t thread : {0, 1}) {
+            const std::uint32_t shortest = random.one_in(4) ? longest : 0;
+            const std::size_t snapshot_odds = random.one_in(4)
+                                                  ? perflab::draw_length(random, 1, test.size)
+                                                  : random.between(1, 3);
+            const bool floods = thread == flooded_thread && flood > 0 && test.size > 0;
+            const std::size_t flood_step = floods ? random.below(test.size) : test.size;
+            std::size_t flood_start = 0;
+            std::size_t count = 0;
+            for (std::size_t index = 0; Step& step : given.steps[thread].resize(test.size)) {
+                step = {random.between(shortest, longest), random.one_in(snapshot_odds)};
+                if (index++ == flood_step) {
+                    flood_start = count;
+                    step.samples = flood;
+                }
+                count += step.samples;
+            }
+            const std::span<std::uint32_t> samples = given.samples[thread].resize(count);
+            const std::size_t flood_end = floods ? flood_start + flood : 0;
+            draw_samples(random, samples.first(flood_start));
+            std::fill(samples.begin() + flood_start, samples.begin() + flood_end,
+                      perflab::draw_value<std::uint32_t>(random));
+            draw_samples(random, samples.subspan(flood_end));
+        }
+    }
+
     // A snapshot holds all of its own thread's samples so far. Its count then tells how many of the
     // other's it holds, which fixes every figure in it. Returns the summary of all of the thread's.
     Summary check_snapshots(std::size_t thread) const {

@@ -35,8 +35,10 @@ struct Buffers : perflab::BufferSet {
     Input<Packet> appended{this, "appended"};
     Input<Progress> polls{this, "polled after"};
     Input<std::uint8_t> waits{this, "writer waits"};  // for each poll: 1 if it does
-    // For each poll. What the writer added after the poll was due is left out.
+    // For each poll. A timed call leaves out what the writer added after the poll was due.
     Output<Progress> seen{this, "monitor saw"};
-    Output<Packet> final_log{this, "final log"};       // empty in timed calls
+    // These two are empty in timed calls.
+    Output<Packet> final_log{this, "final log"};
+    Output<Packet> first_shown{this, "first span, read again"};
     Output<std::uint32_t> checksum{this, "checksum"};  // of each packet as it was first shown
 };

@@ -33,6 +33,7 @@ struct Monitor {
     PacketLog& log;
     std::size_t most_packets;
     std::span<const Packet> read{};
+    std::span<const Packet> first_read{};  // the first that was not empty
     std::uint32_t checksum = 0;
 
     // Reads the new packets before it asks for the totals, whose ordering might cover for theirs.
@@ -45,6 +46,9 @@ struct Monitor {
         }
         checksum += sum;
         read = shown.first(end);
+        if (first_read.empty()) {
+            first_read = read;
+        }
         const Totals totals = log.totals();
         return {shown.size(), totals.bytes, totals.delay};
     }
@@ -53,6 +57,12 @@ struct Monitor {
 Progress at_most(const Progress& seen, const Progress& limit) {
     return {std::min(seen.packets, limit.packets), std::min(seen.bytes, limit.bytes),
             std::min(seen.delay, limit.delay)};
+}
+
+void copy_what_fits(std::span<const Packet> packets,
+                    perflab::Buffer<Packet, perflab::Role::output>& output) {
+    output.keep_first(packets.size());
+    std::ranges::copy(packets.first(output.size()), output.begin());
 }
 
 struct RouterDriver : perflab::Driver<Buffers> {
@@ -94,6 +104,8 @@ struct RouterDriver : perflab::Driver<Buffers> {
 
     void watch(const Signal& polls_due, Signal& polls_made) {
         Monitor monitor{*log, io.appended.size()};
+        // A timed answer is compared with the starter's, so it must not depend on the timing.
+        const bool timed = io.final_log.size() < io.appended.size();
         for (std::size_t poll = 0; poll < io.polls.size(); ++poll) {
             const Progress due = io.polls[poll];
             polls_due.await(poll + 1);
@@ -104,12 +116,12 @@ struct RouterDriver : perflab::Driver<Buffers> {
                 seen = monitor.poll();
             }
             const bool is_last = poll + 1 == io.polls.size();
-            io.seen[poll] = is_last ? seen : at_most(seen, due);
+            io.seen[poll] = timed && !is_last ? at_most(seen, due) : seen;
             polls_made.raise_to(poll + 1);
         }
         io.checksum[0] = monitor.checksum;
-        io.final_log.keep_first(monitor.read.size());
-        std::ranges::copy(monitor.read.first(io.final_log.size()), io.final_log.begin());
+        copy_what_fits(monitor.read, io.final_log);
+        copy_what_fits(monitor.first_read, io.first_shown);
     }
 };
 

@@ -37,6 +37,6 @@ public:
     virtual void clear() = 0;
 };
 
-// Returns an empty log, which will never have to hold more than `capacity` packets. This function
-// is not timed.
+// Returns an empty log, which will never have to hold more than `capacity` packets. That is less
+// than 2^32. This function is not timed.
 std::unique_ptr<PacketLog> make_log(std::size_t capacity);

@@ -11,6 +11,13 @@ namespace {
 
 constexpr std::size_t producer = 0;
 
+#ifdef __SANITIZE_THREAD__
+// In this build one thread runs at a time, and a wait that it cannot see must yield to hand over.
+constexpr unsigned spins_before_yielding = 1U << 6;
+#else
+constexpr unsigned spins_before_yielding = 1U << 14;
+#endif
+
 // How far one thread has got. This really does order the two threads, so a right queue's answers
 // are certain on any processor. ThreadSanitizer is not shown it, and so reports a queue that does
 // not order its own accesses.
@@ -22,9 +29,12 @@ public:
 
     void finish() { reach(std::numeric_limits<std::size_t>::max()); }
 
-    [[gnu::no_sanitize("thread")]] void wait_for(std::size_t step) const {
-        constexpr unsigned spins_before_yielding = 1U << 14;
-        for (unsigned spins = 1; step_.load(std::memory_order_acquire) < step; ++spins) {
+    [[gnu::no_sanitize("thread")]] bool has_reached(std::size_t step) const {
+        return step_.load(std::memory_order_acquire) >= step;
+    }
+
+    void wait_for(std::size_t step) const {
+        for (unsigned spins = 1; !has_reached(step); ++spins) {
             if (spins % spins_before_yielding == 0) {
                 std::this_thread::yield();
             }
@@ -97,18 +107,27 @@ private:
         io.checksum[0] = checksum;
     }
 
-    // A side that is refused waits until the other has done enough, and tries once more. A second
-    // refusal is certainly wrong and ends the run, so a queue that sticks needs no timeout.
+    // A refusal is right only if the other side may not have reached `step` before the call. Any
+    // other ends the run, so a queue that sticks needs no timeout.
+    template <class Attempt>
+    static bool succeeds(const Progress& other, std::size_t step, Attempt attempt) {
+        if (!other.has_reached(step)) {
+            if (attempt()) {
+                return true;
+            }
+            other.wait_for(step);
+        }
+        return attempt();
+    }
+
     void push_freely(Threads& threads, std::span<Event> details) {
         const std::size_t capacity = io.capacity[0];
         std::uint32_t done = 0;
         while (done < details.size()) {
             details[done] = io.events[done];
-            if (!queue_->try_push(io.events[done])) {
-                threads.consumer.wait_for(done < capacity ? 0 : done + 1 - capacity);
-                if (!queue_->try_push(io.events[done])) {
-                    break;
-                }
+            if (!succeeds(threads.consumer, done < capacity ? 0 : done + 1 - capacity,
+                          [&] { return queue_->try_push(io.events[done]); })) {
+                break;
             }
             threads.producer.reach(++done);
         }
@@ -120,11 +139,9 @@ private:
         std::uint32_t done = 0;
         std::uint64_t checksum = 0;
         while (done < details.size()) {
-            if (!queue_->try_pop(io.popped[done])) {
-                threads.producer.wait_for(done + 1);
-                if (!queue_->try_pop(io.popped[done])) {
-                    break;
-                }
+            if (!succeeds(threads.producer, done + 1,
+                          [&] { return queue_->try_pop(io.popped[done]); })) {
+                break;
             }
             checksum = checksum_with(checksum, details[done]);
             threads.consumer.reach(++done);

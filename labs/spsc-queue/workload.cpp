@@ -1,31 +1,37 @@
 #include "perflab/workload.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <numeric>
+#include <vector>
 
 #include "buffers.hpp"
+#include "perflab/extras/draws.hpp"
 #include "perflab/extras/two_cores.hpp"
 #include "task.hpp"
 
 namespace {
 
 constexpr std::size_t timed_events = 600'000;
-// Few, because each turn is a wait for the other thread, which a busy machine makes long.
 constexpr std::size_t small_sizes = 12;
+// Few, because each lap of a ring may be a wait for the other thread, which a busy machine makes
+// long.
+constexpr std::size_t most_laps = 256;
 
-bool runs_freely(const perflab::Case& test) {
-    return !test.timed && test.size > small_sizes && test.size % 2 == 1;
-}
-
-// Every untimed case beyond the smallest goes round a ring several times.
+// Half of the cases take the largest ring that they go round twice, so that each capacity gets its
+// turn. The others have a smaller one, or now and then one that they may never fill.
 std::size_t choose_capacity(perflab::Case& test) {
     if (test.timed) {
         return largest_capacity;
     }
-    if (test.size <= small_sizes) {
-        return std::size_t{1} << test.random.below(3);
+    const std::size_t fitting = std::clamp<std::size_t>(test.size / 2, 4, largest_capacity);
+    if (test.size > small_sizes && test.random.one_in(2)) {
+        return std::bit_floor(fitting);
     }
-    return std::min(std::bit_floor(test.size / (runs_freely(test) ? 16 : 3)), largest_capacity);
+    const bool roomy = test.size > small_sizes && test.random.one_in(4);
+    const std::size_t least_shift = std::bit_width(test.size / most_laps);
+    const std::size_t most_shift = std::bit_width(roomy ? largest_capacity : fitting) - 1;
+    return std::size_t{1} << test.random.between(least_shift, most_shift);
 }
 
 Event choose_event(perflab::Case& test) {
@@ -35,8 +41,8 @@ Event choose_event(perflab::Case& test) {
     if (test.size <= small_sizes) {
         return test.random.between(1, 99);
     }
-    // 0 and all ones are what a queue might take to mean an empty slot.
-    return test.random.one_in(8) ? Event{0} - test.random.below(2) : test.random.next();
+    // A queue might take 0, all ones or a top bit to mean an empty slot.
+    return test.random.one_in(4) ? perflab::draw_value<Event>(test.random) : test.random.next();
 }
 
 Turn choose_turn(perflab::Case& test, std::uint32_t capacity) {
@@ -45,7 +51,12 @@ Turn choose_turn(perflab::Case& test, std::uint32_t capacity) {
         return {frame, frame + 1};
     }
     const auto tries = [&] {
-        return test.random.one_in(2) ? capacity + 1 : test.random.between(1, capacity);
+        if (test.random.one_in(2)) {
+            return capacity + 1;
+        }
+        return test.random.one_in(2)
+                   ? test.random.between(1, capacity)
+                   : static_cast<std::uint32_t>(perflab::draw_length(test.random, 1, capacity));
     };
     return {tries(), tries()};
 }
@@ -76,8 +87,12 @@ public:
     perflab::Plan plan() const override {
         return {.timed_size = timed_events,
                 .items = timed_events,
-                .edge_sizes = {31, 100, 20'001, 50'000},
-                .small_sizes = small_sizes};
+                .edge_sizes = {31, 100},
+                .small_sizes = small_sizes,
+                .largest_size = timed_events * 5 / 4,
+                .drawn_cases = 48,
+                .long_lives = {5, 20},
+                .long_calls = 150};
     }
 
     void setup(perflab::Case& test) override {
@@ -88,8 +103,9 @@ public:
         for (Event& event : given.events.resize(test.size)) {
             event = choose_event(test);
         }
-        given.tried.assign(runs_freely(test) ? std::vector<Turn>{}
-                                             : choose_turns(test, given.capacity[0]));
+        const bool runs_freely = !test.timed && test.size > 3 && test.random.one_in(2);
+        given.tried.assign(runs_freely ? std::vector<Turn>{}
+                                       : choose_turns(test, given.capacity[0]));
         given.succeeded.resize(std::max<std::size_t>(given.tried.size(), 1));
         given.popped.resize(test.timed ? 0 : test.size);
         given.checksum.resize(1);

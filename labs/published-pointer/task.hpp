@@ -9,7 +9,7 @@ inline constexpr std::size_t thread_count = 2;
 inline constexpr std::size_t most_tables = 8;
 
 struct Route {
-    std::uint16_t version;  // of the table that gave this answer
+    std::uint16_t version;  // of the table that gave this answer; it wraps after 65,535
     std::uint16_t server;
 };
 

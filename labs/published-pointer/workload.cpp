@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "buffers.hpp"
+#include "perflab/extras/draws.hpp"
 #include "perflab/extras/two_cores.hpp"
 
 namespace {
@@ -13,7 +14,9 @@ constexpr std::size_t timed_look_ups = 200'000;  // for each thread
 constexpr std::uint32_t timed_batch = 5000;
 // Up to this size, an untimed case is a script of so many rounds. Only the longest holds a reader.
 constexpr std::size_t longest_script = 16;
-constexpr std::size_t overlap_count = 40;
+// Up to this size, it is so many overlaps of a look-up and a publish(). Beyond, it is look-ups.
+constexpr std::size_t most_overlaps = 60;
+constexpr std::size_t most_tables_in_traffic = 1500;
 constexpr std::uint32_t delayed_count = 100;  // for each publisher
 // More than may exist, so that no fixed delay before a delete is long enough.
 constexpr std::uint32_t burst = most_tables + 4;
@@ -21,7 +24,8 @@ constexpr std::uint32_t burst = most_tables + 4;
 std::vector<Round> script(std::size_t length, perflab::Random& random) {
     std::vector<Round> rounds(length);
     for (Round& round : rounds) {
-        round = {Pace::in_turns, random.below(2), random.below(4), random.below(3)};
+        const Pace pace = random.one_in(2) ? Pace::in_turns : Pace::free;
+        round = {pace, random.below(2), random.below(4), random.below(3)};
     }
     if (length == longest_script) {
         const std::uint32_t one = random.below(2);
@@ -53,35 +57,71 @@ std::vector<Round> overlaps(std::size_t count, perflab::Random& random) {
     std::vector<Round> rounds;
     while (rounds.size() < 2 * count) {
         const std::uint32_t one = random.below(2);
-        rounds.push_back({Pace::free, one, 1, random.between(20, 600)});
+        // Short batches suit the forced interleavings, and long ones let free threads meet.
+        const std::uint32_t batch =
+            random.one_in(8) ? random.between(20, 600) : random.between(1, 3);
+        rounds.push_back({Pace::free, one, random.between(1, 2), batch});
         rounds.push_back({Pace::free, one, 0, 1});
     }
     return rounds;
+}
+
+// Publishing all the time gives a narrow window many chances to be hit. Then both threads miss
+// just as many tables as bring an 8-bit or a 16-bit count back to where it was.
+std::vector<Round> traffic_and_pause(std::size_t look_ups, perflab::Random& random) {
+    const std::size_t least = 1 + look_ups / most_tables_in_traffic;
+    const std::size_t batch =
+        random.one_in(2) ? least : perflab::draw_length(random, least, look_ups / 2);
+    std::vector<Round> rounds = traffic(look_ups, static_cast<std::uint32_t>(batch), random);
+    const std::uint32_t missed = look_ups < 1 << 16 ? 1 << 8 : 1 << 16;
+    const std::uint32_t one = random.below(2);
+    rounds.push_back({Pace::free, one, 0, 1});
+    rounds.push_back({Pace::free, one, missed, 0});
+    rounds.push_back({Pace::free, one, 0, 4});
+    return rounds;
+}
+
+std::vector<Round> choose_rounds(perflab::Case& test) {
+    if (test.timed) {
+        return traffic(test.size, timed_batch, test.random);
+    }
+    if (test.size <= longest_script) {
+        return script(test.size, test.random);
+    }
+    if (test.size <= most_overlaps) {
+        return overlaps(test.size, test.random);
+    }
+    if (test.size == delayed_count) {
+        return {{Pace::delayed, 0, delayed_count, 1}, {Pace::delayed, 1, delayed_count, 1}};
+    }
+    return traffic_and_pause(test.size, test.random);
+}
+
+void draw_keys(perflab::Case& test, std::span<std::uint32_t> keys) {
+    if (!test.timed && test.size > longest_script && test.random.one_in(2)) {
+        perflab::fill_values(test.random, keys);
+        return;
+    }
+    const bool readable = !test.timed && test.size <= longest_script;
+    for (std::uint32_t& key : keys) {
+        key = test.random.below(readable ? 1000 : std::uint64_t{1} << 32);
+    }
 }
 
 struct RouterWorkload : perflab::Workload<Buffers> {
     perflab::Plan plan() const override {
         return {.timed_size = timed_look_ups,
                 .items = timed_look_ups * thread_count,
-                .edge_sizes = {longest_script, overlap_count, delayed_count, 3000, 4000, 20'000},
+                .edge_sizes = {longest_script, most_overlaps, delayed_count},
                 .one_right_answer = false,
-                .small_sizes = 8};
+                .small_sizes = 8,
+                .largest_size = timed_look_ups * 5 / 4,
+                .drawn_cases = 32,
+                .long_lives = {5}};
     }
 
     void generate(perflab::Case& test) override {
-        if (test.timed || test.size >= std::size_t{4} * timed_batch) {
-            given.rounds.assign(traffic(test.size, timed_batch, test.random));
-        } else if (test.size == overlap_count) {
-            given.rounds.assign(overlaps(test.size, test.random));
-        } else if (test.size == delayed_count) {
-            given.rounds.assign(std::vector<Round>{{Pace::delayed, 0, delayed_count, 1},
-                                                   {Pace::delayed, 1, delayed_count, 1}});
-        } else if (test.size > longest_script) {
-            // Publishing all the time gives a narrow window many chances to be hit.
-            given.rounds.assign(traffic(test.size, test.random.between(1, 2), test.random));
-        } else {
-            given.rounds.assign(script(test.size, test.random));
-        }
+        given.rounds.assign(choose_rounds(test));
         std::size_t look_ups = 0;
         std::size_t tables = 1;
         for (const Round& round : given.rounds) {
@@ -91,13 +131,30 @@ struct RouterWorkload : perflab::Workload<Buffers> {
         for (std::uint32_t& seed : given.seeds.resize(tables)) {
             seed = static_cast<std::uint32_t>(test.random.next()) | 1;
         }
-        for (std::uint32_t& key : given.keys.resize(look_ups)) {
-            key = test.random.below(test.timed ? std::uint64_t{1} << 32 : 1000);
-        }
+        draw_keys(test, given.keys.resize(look_ups));
         given.first.resize(look_ups);
         given.second.resize(look_ups);
         given.alive.resize(tables);
         given.destroyed_in_use.resize(given.rounds.size());
+    }
+
+    std::optional<std::size_t> source_of(const perflab::RawBuffer& input,
+                                         const perflab::RawBuffer& wrong,
+                                         std::size_t index) const override {
+        const bool by_table = &wrong == &answer.alive;
+        if (&input != &given.rounds) {
+            const bool lines_up = by_table == (&input == &given.seeds);
+            return lines_up ? std::optional(index) : std::nullopt;
+        }
+        for (std::size_t place = 0; const Round& round : given.rounds) {
+            const std::size_t length = by_table ? round.tables : round.look_ups();
+            if (index < length) {
+                return place;
+            }
+            index -= length;
+            ++place;
+        }
+        return std::nullopt;
     }
 
     void check() const override {
@@ -168,23 +225,26 @@ struct RouterWorkload : perflab::Workload<Buffers> {
                             std::size_t newest) const {
         const auto& found = thread == 0 ? answer.first : answer.second;
         const Route route = found[index];
-        if (route.version < oldest) {
+        // A route holds only the low 16 bits, so this is the nearest version that has them.
+        const auto ahead = static_cast<std::int16_t>(route.version - oldest);
+        const std::size_t version = oldest + ahead;
+        if (ahead < 0) {
             perflab::reject(found, index,
                             "This look-up used version " + std::to_string(route.version) +
-                                ", but version " + std::to_string(oldest) +
+                                ", but version " + std::to_string(oldest % (1 << 16)) +
                                 " had been published before it");
         }
-        if (route.version > newest) {
+        if (version > newest) {
             perflab::reject(found, index, "No table of this version had been published yet");
         }
-        const std::uint32_t seed = given.seeds[route.version];
+        const std::uint32_t seed = given.seeds[version];
         const std::uint16_t server = server_of(seed, bucket_of(seed, given.keys[index]));
         if (route.server != server) {
-            perflab::reject(
-                found, index,
-                "That version of the table sends this key to server " + std::to_string(server));
+            perflab::reject(found, index,
+                            "The table that was published as number " + std::to_string(version) +
+                                " sends this key to server " + std::to_string(server));
         }
-        return route.version;
+        return version;
     }
 
     std::optional<std::string> unfit() override { return perflab::cores_do_not_compete(); }

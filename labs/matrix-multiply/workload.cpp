@@ -1,6 +1,10 @@
 #include "perflab/workload.hpp"
 
+#include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
+#include <vector>
 
 #include "buffers.hpp"
 #include "perflab/extras/draws.hpp"
@@ -12,59 +16,123 @@ namespace {
 constexpr std::size_t timed_side = 256;
 constexpr std::size_t samples_in_a_row = 2;
 
-Shape shape_of(const perflab::Case& test) {
-    const std::size_t size = test.size;
+// What a drawn shape may cost.
+constexpr std::size_t longest_side = 70'000;
+constexpr std::size_t most_elements = 1 << 20;
+constexpr std::size_t most_terms = 2 * timed_side * timed_side * timed_side;
+constexpr std::size_t most_terms_checked_in_full = 1 << 18;
+
+// A slip in a blocked product may show only in a second block, along several sides at once, and
+// only if all tiles are whole. Draws seldom meet all of that, so these shapes are always checked.
+// Usual tiles divide 24 rows and 96 columns.
+constexpr auto large_shapes = std::to_array<Shape>({
+    // Past 2,048 along one side, and past 512 along another.
+    {24, 576, 2112},
+    {24, 2112, 576},
+    {576, 24, 2112},
+    {2112, 24, 576},
+    {528, 2112, 96},
+    {2112, 528, 96},
+    // Large along all three.
+    {576, 576, 576},
+    {533, 521, 541},
+    {2112, 264, 288},
+    {264, 2112, 288},
+    {264, 288, 2112},
+    {256, 512, 256},
+    {512, 256, 512},
+    // Past 16 bits, with whole tiles and leftovers.
+    {65'569, 3, 17},
+    {9, 65'569, 17},
+    {9, 3, 65'569},
+});
+// The cases from this size up stand for those shapes. It is large, so no sanitizer runs them.
+constexpr std::size_t first_large_shape = 60'001;
+
+Shape shape_of(perflab::Case& test) {
     if (test.timed) {
-        return {size, size, size};
+        return {test.size, test.size, test.size};
     }
-    if (size <= 40) {
-        return {(size + 1) % 15, (size + 2) * 3 % 19, size};  // each count is zero somewhere
+    if (test.size >= first_large_shape && test.size < first_large_shape + large_shapes.size()) {
+        return large_shapes[test.size - first_large_shape];
     }
-    // Long in one direction or in two, so as to cross the edge of a block and still be quick.
-    switch (size) {
-        case 64:
-            return {64, 64, 64};
-        case 256:
-            return {12, 256, 256};
-        case 300:
-            return {7, 300, 275};
-        case 523:
-            return {523, 9, 21};
-        case 1030:
-            return {11, 1030, 19};
-        default:
-            return {13, 5, size};
+    const std::size_t columns = test.size;
+    const std::size_t longest = std::min(longest_side, most_elements / (columns + 1));
+    const std::size_t rows = test.dimension("rows", 0, longest);
+    const std::size_t deepest =
+        std::min({longest, most_elements / (rows + 1), most_terms / (rows * columns + 1)});
+    return {rows, test.dimension("depth", 0, deepest), columns};
+}
+
+void fill_finely(perflab::Random& random, std::span<float> matrix) {
+    for (float& element : matrix) {
+        element = perflab::uniform(random, -1, 1);
+    }
+}
+
+// With so few bits that any sum of `depth` products is exact in a float, whatever its order.
+void fill_coarsely(perflab::Random& random, std::span<float> matrix, std::size_t depth) {
+    const unsigned most_bits = (24 - std::bit_width(depth)) / 2;
+    const unsigned steps = 1U << random.between(0, most_bits);
+    const float step = 1 / static_cast<float>(steps);
+    for (float& element : matrix) {
+        element = static_cast<float>(random.between(0, 2 * steps)) * step - 1;
     }
 }
 
 struct ProductWorkload : perflab::Workload<Buffers> {
     perflab::Plan plan() const override {
-        return {.timed_size = timed_side,
-                .items = timed_side * timed_side * timed_side,
-                .edge_sizes = {64, 256, 300, 523, 1030, 1101},
-                .one_right_answer = false};
+        perflab::Plan plan{.timed_size = timed_side,
+                           .items = timed_side * timed_side * timed_side,
+                           .edge_sizes = {64, 96, 288},
+                           .one_right_answer = false,
+                           .largest_size = longest_side,
+                           .long_lives = {},
+                           .long_calls = 1,
+                           .size_name = "columns"};
+        // A life of one call, because an edge size would cost six in every build.
+        for (std::size_t index = 0; index < large_shapes.size(); ++index) {
+            plan.long_lives.push_back(first_large_shape + index);
+        }
+        return plan;
     }
 
     void generate(perflab::Case& test) override {
         shape = shape_of(test);
-        timed = test.timed;
         given.rows.assign(shape.rows);
         given.depth.assign(shape.depth);
         given.columns.assign(shape.columns);
-        for (const std::span<float> matrix : {given.a.resize(shape.rows * shape.depth),
-                                              given.b.resize(shape.depth * shape.columns)}) {
-            for (float& element : matrix) {
-                element = perflab::uniform(test.random, -1, 1);
+        // In an unlucky order, the roundings of a very long sum could exceed the tolerance.
+        const bool coarse = !test.timed && (shape.depth > timed_side || test.random.one_in(4));
+        for (const std::span<float> matrix : {given.a.resize(shape.rows, shape.depth),
+                                              given.b.resize(shape.depth, shape.columns)}) {
+            if (coarse) {
+                fill_coarsely(test.random, matrix, shape.depth);
+            } else {
+                fill_finely(test.random, matrix);
             }
         }
-        given.c.resize(shape.rows * shape.columns);
+        given.c.resize(shape.rows, shape.columns);
+    }
+
+    // The factors of the element's first term.
+    std::optional<std::size_t> source_of(const perflab::RawBuffer& input,
+                                         const perflab::RawBuffer& /*wrong*/,
+                                         std::size_t index) const override {
+        if (given.a.size() == 0 || given.b.size() == 0) {
+            return std::nullopt;
+        }
+        if (&input == &given.a) {
+            return index / shape.columns * shape.depth;
+        }
+        return &input == &given.b ? std::optional(index % shape.columns) : std::nullopt;
     }
 
     void check() const override {
         if (answer.c.size() != shape.rows * shape.columns) {
             perflab::reject("the answer has the wrong size");
         }
-        if (timed) {
+        if (shape.rows * shape.depth * shape.columns > most_terms_checked_in_full) {
             check_cheaply();
             return;
         }
@@ -131,7 +199,6 @@ private:
     }
 
     Shape shape{};
-    bool timed = false;
 };
 
 }  // namespace

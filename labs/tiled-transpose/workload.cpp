@@ -1,5 +1,9 @@
 #include "perflab/workload.hpp"
 
+#include <algorithm>
+#include <array>
+#include <vector>
+
 #include "buffers.hpp"
 #include "perflab/extras/draws.hpp"
 
@@ -7,23 +11,51 @@ namespace {
 
 constexpr std::size_t timed_side = 2048;
 
-// Half as many again as a timed frame has.
+// What a drawn frame may cost: half as many samples again as a timed one has.
 constexpr std::size_t most_samples = timed_side * timed_side * 3 / 2;
+constexpr std::size_t longest_side = 70'000;
+
+struct Frame {
+    std::size_t pulses;
+    std::size_t ranges;
+};
+
+// Draws seldom give these: larger than the timed frame both ways, with whole tiles and without, and
+// a side past 16 bits with room for a large tile across it.
+constexpr auto large_frames =
+    std::to_array<Frame>({{2304, 2560}, {2187, 2101}, {65'792, 128}, {128, 65'792}});
+// The cases from this size up stand for those frames. It is large, so no sanitizer runs them.
+constexpr std::size_t first_large_frame = 60'001;
+
+Frame frame_of(perflab::Case& test) {
+    if (test.timed) {
+        return {test.size, test.size};
+    }
+    if (test.size >= first_large_frame && test.size < first_large_frame + large_frames.size()) {
+        return large_frames[test.size - first_large_frame];
+    }
+    const std::size_t most_pulses = std::min(most_samples / (test.size + 1), 2 * longest_side);
+    return {test.dimension("pulses", 0, most_pulses), test.size};
+}
 
 struct FrameWorkload : perflab::Workload<Buffers> {
     perflab::Plan plan() const override {
-        return {.timed_size = timed_side,
-                .items = timed_side * timed_side,
-                .edge_sizes = {63, 64, 65, 128, 129, 511, 513, 1024},
-                .largest_size = 70'000,
-                .drawn_cases = 96,
-                .size_name = "ranges"};
+        perflab::Plan plan{.timed_size = timed_side,
+                           .items = timed_side * timed_side,
+                           .edge_sizes = {63, 64, 65, 128, 129, 513},
+                           .largest_size = longest_side,
+                           .long_lives = {},
+                           .long_calls = 1,
+                           .size_name = "ranges"};
+        // A life of one call, because an edge size would cost six in every build.
+        for (std::size_t index = 0; index < large_frames.size(); ++index) {
+            plan.long_lives.push_back(first_large_frame + index);
+        }
+        return plan;
     }
 
     void generate(perflab::Case& test) override {
-        const std::size_t ranges = test.size;
-        const std::size_t most_pulses = std::min<std::size_t>(most_samples / (ranges + 1), 140'000);
-        const std::size_t pulses = test.timed ? ranges : test.dimension("pulses", 0, most_pulses);
+        const auto [pulses, ranges] = frame_of(test);
         given.pulses.assign(pulses);
         given.ranges.assign(ranges);
         perflab::fill_bits(test.random, given.by_pulse.resize(pulses, ranges));
@@ -33,7 +65,7 @@ struct FrameWorkload : perflab::Workload<Buffers> {
     std::optional<std::size_t> source_of(const perflab::RawBuffer& input,
                                          const perflab::RawBuffer& /*wrong*/,
                                          std::size_t index) const override {
-        if (&input != &given.by_pulse) {
+        if (&input != &given.by_pulse || input.size() == 0) {
             return std::nullopt;
         }
         return index % given.pulses[0] * given.ranges[0] + index / given.pulses[0];

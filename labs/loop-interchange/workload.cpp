@@ -1,5 +1,11 @@
 #include "perflab/workload.hpp"
 
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <numeric>
+#include <vector>
+
 #include "buffers.hpp"
 #include "perflab/extras/draws.hpp"
 
@@ -7,30 +13,84 @@ namespace {
 
 constexpr std::size_t timed_meters = 1500;
 constexpr std::size_t timed_periods_for_each_meter = 2;
-constexpr std::uint32_t highest_price = 99'999;
+constexpr std::uint32_t highest_timed_price = 99'999;
 
-std::size_t count_periods(perflab::Case& test) {
+// What a drawn table may cost: a third as many readings again as a timed one has.
+constexpr std::size_t most_readings = 6'000'000;
+constexpr std::size_t longest_side = 80'000;
+
+struct Table {
+    std::size_t periods;
+    std::size_t meters;
+};
+
+// Draws seldom give these: larger than the timed table both ways, with round sides and without.
+constexpr auto large_tables = std::to_array<Table>({{4160, 2112}, {3301, 1801}});
+// The cases from this size up stand for those tables. It is large, so no sanitizer runs them.
+constexpr std::size_t first_large_table = 60'001;
+
+Table table_of(perflab::Case& test) {
     if (test.timed) {
-        return timed_periods_for_each_meter * test.size;
+        return {timed_periods_for_each_meter * test.size, test.size};
     }
-    // Small tables take turns, so that every remainder is tried and some have no periods at all.
-    return test.size <= 40 ? (test.size + 3) % 19 : test.random.between(60, 270);
+    if (test.size >= first_large_table && test.size < first_large_table + large_tables.size()) {
+        return large_tables[test.size - first_large_table];
+    }
+    const std::size_t most_periods = std::min(most_readings / (test.size + 1), longest_side);
+    return {test.dimension("periods", 0, most_periods), test.size};
+}
+
+// Mostly random bits, because equal neighbours would hide a wrong index.
+void fill_up_to(perflab::Random& random, std::span<std::uint32_t> values, std::uint32_t highest) {
+    if (random.one_in(3)) {
+        perflab::fill_values<std::uint32_t>(random, values, 0, highest);
+        return;
+    }
+    perflab::fill_bits(random, values);
+    const std::uint32_t mask = (std::uint64_t{1} << std::bit_width(highest)) - 1;
+    for (std::uint32_t& value : values) {
+        value = std::min(value & mask, highest);
+    }
 }
 
 struct MeterWorkload : perflab::Workload<Buffers> {
     perflab::Plan plan() const override {
         return {.timed_size = timed_meters,
                 .items = timed_periods_for_each_meter * timed_meters * timed_meters,
-                .edge_sizes = {63, 64, 65, 127, 256, 257, 1025, 4099}};
+                .edge_sizes = {63, 64, 65, 127, 1025},
+                .largest_size = longest_side,
+                // Lives of one call, because an edge size would cost six in every build.
+                .long_lives = {first_large_table, first_large_table + 1},
+                .long_calls = 1,
+                .size_name = "meters"};
     }
 
     void generate(perflab::Case& test) override {
-        const std::size_t periods = count_periods(test);
-        perflab::fill_bits(test.random, given.readings.resize(periods * test.size));
-        for (std::uint32_t& price : given.prices.resize(periods)) {
-            price = test.random.between(0, highest_price);
+        perflab::Random& random = test.random;
+        const auto [periods, meters] = table_of(test);
+        const std::span<std::uint32_t> readings = given.readings.resize(periods, meters);
+        const std::span<std::uint32_t> prices = given.prices.resize(periods);
+        given.bills.resize(meters);
+        if (test.timed) {
+            perflab::fill_bits(random, readings);
+            for (std::uint32_t& price : prices) {
+                price = random.between(0, highest_timed_price);
+            }
+            return;
         }
-        given.bills.resize(test.size);
+        // Every bill must fit in 64 bits, so the higher the prices, the lower the readings.
+        const unsigned spare_bits = random.one_in(2) ? 0 : random.below(24);
+        fill_up_to(random, prices, UINT32_MAX >> spare_bits);
+        const std::uint64_t sum = std::accumulate(prices.begin(), prices.end(), std::uint64_t{0});
+        fill_up_to(random, readings, UINT64_MAX / std::max(sum, std::uint64_t{1} << 32));
+    }
+
+    // The meter's first reading.
+    std::optional<std::size_t> source_of(const perflab::RawBuffer& input,
+                                         const perflab::RawBuffer& /*wrong*/,
+                                         std::size_t index) const override {
+        return &input == &given.readings && index < input.size() ? std::optional(index)
+                                                                 : std::nullopt;
     }
 
     void check() const override {

@@ -21,6 +21,6 @@ struct Layer {
     std::span<const Pixel> pixels;  // as many as the canvas has, and not overlapping it
 };
 
-// Lays each layer on the canvas, from first to last. There may be any number of layers and of
-// pixels, including none, and a mode may occur any number of times.
+// Lays each layer on the canvas, from first to last. There may be up to 1,000 layers and any
+// number of pixels, or none of either, and a mode may occur any number of times.
 void flatten(std::span<const Layer> layers, std::span<Pixel> canvas);

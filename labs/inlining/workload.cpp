@@ -1,7 +1,9 @@
 #include "perflab/workload.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <vector>
 
 #include "buffers.hpp"
 #include "perflab/extras/draws.hpp"
@@ -10,8 +12,13 @@ namespace {
 
 constexpr std::size_t timed_pixels = 1'000'000;
 constexpr std::size_t mode_count = 6;
-// From this size up, an untimed case has a single layer, in which every pair of shades meets.
+// From this size up, one size per mode has a single layer, in which every pair of shades meets.
 constexpr std::size_t all_pairs = 256 * 256;
+
+constexpr std::size_t most_pixels = timed_pixels * 5 / 4;
+constexpr std::size_t most_layers = 1000;
+// What a drawn picture may cost.
+constexpr std::size_t most_blends = 9'000'000;
 
 Pixel blended(Mode mode, int under, int over) {
     const std::array results{under * over / 255,     255 - (255 - under) * (255 - over) / 255,
@@ -20,11 +27,24 @@ Pixel blended(Mode mode, int under, int over) {
     return results[static_cast<std::size_t>(mode)];
 }
 
+// Mostly noise, and sometimes flat areas, which a solution might try to skip.
+void paint(perflab::Random& random, std::span<Pixel> pixels) {
+    if (random.one_in(8)) {
+        perflab::fill_values(random, pixels);
+    } else {
+        random.fill(pixels);
+    }
+}
+
 struct LayerWorkload : perflab::Workload<Buffers> {
     perflab::Plan plan() const override {
         perflab::Plan plan{.timed_size = timed_pixels,
                            .items = timed_pixels * mode_count,
-                           .edge_sizes = {63, 64, 65, 127, 128, 129, 257, 1000, 4097, 20001}};
+                           .edge_sizes = {63, 64, 65, 127, 128, 129, 1000, 4097},
+                           .largest_size = most_pixels,
+                           .long_lives = {3},
+                           .long_calls = 100,
+                           .size_name = "pixels"};
         for (std::size_t mode = 0; mode < mode_count; ++mode) {
             plan.edge_sizes.push_back(all_pairs + mode);
         }
@@ -32,25 +52,23 @@ struct LayerWorkload : perflab::Workload<Buffers> {
     }
 
     void generate(perflab::Case& test) override {
-        perflab::Random& random = test.random;
-        const bool exhaustive = !test.timed && test.size >= all_pairs;
         if (test.timed) {
-            given.modes.assign(std::array{Mode::multiply, Mode::screen, Mode::darken, Mode::lighten,
-                                          Mode::average, Mode::difference});
-            perflab::shuffle(random, given.modes);
-        } else if (exhaustive) {
-            given.modes.assign(static_cast<Mode>(test.size % all_pairs % mode_count));
+            generate_timed(test);
+        } else if (test.size >= all_pairs && test.size < all_pairs + mode_count) {
+            generate_all_pairs(test);
         } else {
-            for (Mode& mode : given.modes.resize(random.below(11))) {
-                mode = static_cast<Mode>(random.below(mode_count));
-            }
+            generate_stack(test);
         }
-        random.fill(given.layers.resize(given.modes.size() * test.size));
-        random.fill(given.canvas.resize(test.size));
-        for (std::size_t pair = 0; exhaustive && pair < all_pairs; ++pair) {
-            given.canvas[pair] = pair / 256;
-            given.layers[pair] = pair % 256;
+    }
+
+    // The pixel in the top layer.
+    std::optional<std::size_t> source_of(const perflab::RawBuffer& input,
+                                         const perflab::RawBuffer& wrong,
+                                         std::size_t index) const override {
+        if (&input != &given.layers || input.size() == 0) {
+            return std::nullopt;
         }
+        return input.size() - wrong.size() + index;
     }
 
     void check() const override {
@@ -62,6 +80,44 @@ struct LayerWorkload : perflab::Workload<Buffers> {
             }
         }
         perflab::expect_equal(answer.canvas, expected);
+    }
+
+private:
+    void generate_timed(perflab::Case& test) {
+        given.modes.assign(std::array{Mode::multiply, Mode::screen, Mode::darken, Mode::lighten,
+                                      Mode::average, Mode::difference});
+        perflab::shuffle(test.random, given.modes);
+        test.random.fill(given.layers.resize(mode_count, test.size));
+        test.random.fill(given.canvas.resize(test.size));
+    }
+
+    void generate_all_pairs(perflab::Case& test) {
+        given.modes.assign(static_cast<Mode>(test.size - all_pairs));
+        test.random.fill(given.layers.resize(test.dimension("layers", 1, 1), test.size));
+        test.random.fill(given.canvas.resize(test.size));
+        for (std::size_t pair = 0; pair < all_pairs; ++pair) {
+            given.canvas[pair] = pair / 256;
+            given.layers[pair] = pair % 256;
+        }
+    }
+
+    void generate_stack(perflab::Case& test) {
+        perflab::Random& random = test.random;
+        const std::size_t pixels = test.size;
+        // The many tiny pictures get few layers, because a solution may build a table for each.
+        const std::size_t most = pixels <= 40 ? 10 : std::min(most_blends / pixels, most_layers);
+        // One picture exceeds the timed one in both pixels and layers.
+        const std::size_t least = pixels == most_pixels ? mode_count + 1 : 0;
+        const std::size_t count = test.dimension("layers", least, most);
+        const std::span<Mode> modes = given.modes.resize(count);
+        const std::span<Pixel> layers = given.layers.resize(count, pixels);
+        const bool one_mode = random.one_in(6);
+        for (std::size_t layer = 0; layer < count; ++layer) {
+            modes[layer] =
+                one_mode && layer > 0 ? modes[0] : static_cast<Mode>(random.below(mode_count));
+            paint(random, layers.subspan(layer * pixels, pixels));
+        }
+        paint(random, given.canvas.resize(pixels));
     }
 };
 

@@ -1,6 +1,7 @@
 #include "perflab/workload.hpp"
 
 #include <array>
+#include <bit>
 #include <numeric>
 
 #include "buffers.hpp"
@@ -11,10 +12,14 @@ namespace {
 constexpr std::size_t timed_pixels = 32 * 32;
 constexpr std::size_t timed_images = 40;
 constexpr int full_depth = 24;
-// Large tables are slow under the sanitizers, so only this edge size has the full depth.
-constexpr std::size_t deep_size = 5000;
-constexpr std::size_t flat_size = 70'000;     // too many of one colour for a 16-bit count
-constexpr std::size_t varied_size = 100'000;  // more colours than a small fixed table holds
+constexpr std::size_t most_pixels = 300'000;
+
+// The long life of this size is an album of tiny images, enough to wrap a 16-bit image number. The
+// size keeps it from the sanitizers, under which a table per image would be slow.
+constexpr std::size_t album_size = 66'000;
+constexpr std::size_t album_calls = 300;
+constexpr std::size_t album_pixels = 4;
+constexpr int album_depth = 6;
 
 // Four hues, each with a little noise in its red, green and blue.
 void paint_thumbnail(perflab::Random& random, std::span<std::uint32_t> pixels) {
@@ -28,46 +33,76 @@ void paint_thumbnail(perflab::Random& random, std::span<std::uint32_t> pixels) {
     }
 }
 
+// Colours from the whole range, with more or less of three favourites.
+void paint_noise(perflab::Random& random, std::span<std::uint32_t> pixels, std::uint32_t highest) {
+    const std::array<std::uint32_t, 3> favourites{random.between(0, highest), 0, highest};
+    const std::size_t rarity = perflab::draw_length(random, 3, pixels.size());
+    for (std::uint32_t& pixel : pixels) {
+        pixel = random.one_in(rarity) ? perflab::pick(random, favourites) : random.next() & highest;
+    }
+}
+
+// The album is black but for sixteen colours. Its first four images show them row by row, and four
+// later ones column by column, so each is seen twice, about 2^16 images apart.
+std::uint32_t album_colour(std::size_t image, std::size_t pixel) {
+    constexpr std::size_t comeback = (1 << 16) - 2;
+    if (image < album_pixels) {
+        return 1 + image * album_pixels + pixel;
+    }
+    if (image >= comeback && image < comeback + album_pixels) {
+        return 1 + pixel * album_pixels + (image - comeback);
+    }
+    return 0;
+}
+
+int choose_depth(perflab::Case& test) {
+    if (test.size == album_size && !test.timed) {
+        return album_depth;
+    }
+    // A deep table takes long to set up, so few cases have one.
+    if (test.timed || test.size == most_pixels || test.random.one_in(32)) {
+        return full_depth;
+    }
+    const int usual = std::min<int>(std::bit_width(test.size) + 8, 20);
+    return static_cast<int>(test.random.between(1, test.random.one_in(16) ? full_depth : usual));
+}
+
 class ImageWorkload : public perflab::Workload<Buffers> {
 public:
     perflab::Plan plan() const override {
         return {.timed_size = timed_pixels,
                 .items = timed_pixels * timed_images,
-                .edge_sizes = {255, 256, 257, 1024, deep_size, flat_size, varied_size}};
+                .edge_sizes = {1024},
+                // Few cases, because a solution may set up 2^24 counters for each.
+                .small_sizes = 8,
+                .largest_size = most_pixels,
+                .drawn_cases = 40,
+                .long_lives = {40, album_size},
+                .long_calls = album_calls};
     }
 
-    void setup(perflab::Case& test) override {
-        const bool deep = test.timed || test.size == deep_size;
-        const auto shallow = test.random.between(1, std::min<std::size_t>(test.size + 1, 16));
-        const int depth = test.size == varied_size ? 18 : static_cast<int>(shallow);
-        given.depth.assign(deep ? full_depth : depth);
-    }
+    void setup(perflab::Case& test) override { given.depth.assign(choose_depth(test)); }
 
     void generate(perflab::Case& test) override {
-        const std::span sizes = given.sizes.resize(test.timed ? timed_images : 3);
-        std::ranges::fill(sizes, test.size);
-        if (!test.timed) {
-            sizes[1] = test.random.below(test.size + 1);
-            sizes[2] = std::min<std::size_t>(test.size, deep_size);
-        }
-        given.summaries.resize(sizes.size());
-        const std::span pixels = given.pixels.resize(std::reduce(sizes.begin(), sizes.end()));
         if (test.timed) {
-            for (std::size_t image = 0; image < timed_images; ++image) {
-                paint_thumbnail(test.random, pixels.subspan(image * test.size, test.size));
+            make_room(std::vector<std::size_t>(timed_images, test.size));
+            for (std::size_t index = 0; index < timed_images; ++index) {
+                paint_thumbnail(test.random, image(index));
             }
-            return;
+        } else if (test.size == album_size) {
+            continue_album(test.call);
+        } else {
+            paint_assortment(test);
         }
-        const std::uint32_t limit = 1U << given.depth[0];
-        const std::array<std::uint32_t, 3> favourites{test.random.below(limit), 0, limit - 1};
-        for (std::uint32_t& pixel : pixels) {
-            if (test.size == flat_size && !test.random.one_in(50)) {
-                pixel = favourites[0];
-            } else {
-                pixel = test.random.one_in(4) ? perflab::pick(test.random, favourites)
-                                              : test.random.below(limit);
-            }
+    }
+
+    std::optional<std::size_t> source_of(const perflab::RawBuffer& input,
+                                         const perflab::RawBuffer& /*wrong*/,
+                                         std::size_t index) const override {
+        if (&input == &given.pixels) {
+            return start_of(index);
         }
+        return &input == &given.sizes ? std::optional(index) : std::nullopt;
     }
 
     void check() const override {
@@ -89,6 +124,52 @@ public:
             expected.push_back(summary);
         }
         perflab::expect_equal(answer.summaries, expected);
+    }
+
+private:
+    void make_room(const std::vector<std::size_t>& sizes) {
+        std::ranges::copy(sizes, given.sizes.resize(sizes.size()).begin());
+        given.pixels.resize(start_of(sizes.size()));
+        given.summaries.resize(sizes.size());
+    }
+
+    std::size_t start_of(std::size_t index) const {
+        return std::reduce(given.sizes.begin(), given.sizes.begin() + index);
+    }
+
+    std::span<std::uint32_t> image(std::size_t index) const {
+        return {given.pixels.data() + start_of(index), given.sizes[index]};
+    }
+
+    void continue_album(std::size_t call) {
+        constexpr std::size_t images = album_size / album_calls;
+        make_room(std::vector<std::size_t>(images, album_pixels));
+        for (std::size_t at = 0; at < given.pixels.size(); ++at) {
+            given.pixels[at] = album_colour(call * images + at / album_pixels, at % album_pixels);
+        }
+    }
+
+    void paint_assortment(perflab::Case& test) {
+        perflab::Random& random = test.random;
+        const std::uint32_t highest = (1U << given.depth[0]) - 1;
+        const std::size_t first_size = perflab::draw_length(random, 0, test.size);
+        // A long life has one image a call, since a solution may allocate 2^24 counters for each.
+        if (test.call >= 2) {
+            make_room({first_size});
+            paint_noise(random, image(0), highest);
+            return;
+        }
+        const std::size_t last_size = perflab::draw_length(random, 0, test.size);
+        make_room({first_size, test.size, test.size, last_size});
+        perflab::fill_values(random, image(0), 0U, highest);
+        // A plain image has the largest count, and a noisy one has the most colours.
+        std::ranges::fill(image(1), perflab::draw_value(random, 0U, highest));
+        const std::span noisy = image(2);
+        paint_noise(random, noisy, highest);
+        // The same colours again meet any count that was left behind.
+        for (std::uint32_t& pixel : image(3)) {
+            pixel = perflab::pick(random, noisy);
+        }
     }
 };
 

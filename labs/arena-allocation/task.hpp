@@ -22,12 +22,12 @@ public:
     virtual ~History() = default;
 
     // Returns the root of a sheet that is like `sheet`, but has `text` in `cell`. `sheet` is &blank
-    // or any result since the last close(). The text may be of any length, and lasts only for the
-    // call. Every result must stay readable and unchanged until close().
+    // or any result since the last close(). The text may be of any length, may hold any bytes,
+    // and lasts only for the call. Every result must stay readable and unchanged until close().
     virtual const Node* edit(const Node* sheet, std::uint32_t cell, std::string_view text) = 0;
 
-    // Ends a document, after any number of edits. Its sheets are never read again, and their memory
-    // must be freed or used for the next document.
+    // Ends a document, which has from none to 500,000 edits and at most 128 MiB of text. Its
+    // sheets are never read again, and their memory must be freed or used for the next document.
     virtual void close() = 0;
 };
 

@@ -6,7 +6,7 @@
 
 // An offer to sell. No two orders have the same id.
 struct Order {
-    std::uint32_t id;
+    std::uint32_t id;        // any value, in any order
     std::uint32_t price;     // below 2^20
     std::uint32_t quantity;  // from 1 to 1000
 };
@@ -22,7 +22,8 @@ public:
     // Returns 0 if the book holds no such order.
     virtual std::uint32_t cancel(std::uint32_t id, std::uint32_t price) = 0;
 
-    // What buying every order priced at or below `limit` would cost. Changes nothing.
+    // What buying every order priced at or below `limit` would cost. The limit may be any value.
+    // Changes nothing.
     virtual std::uint64_t cost_up_to(std::uint32_t limit) const = 0;
 };
 

@@ -20,8 +20,12 @@ struct StoredEdit {
 
 inline std::string to_text(const StoredEdit& stored) {
     const Edit edit = stored.view();
-    return "{" + std::to_string(edit.column) + ",'" + edit.low + "','" + edit.high + "'," +
-           std::to_string(edit.erase) + ",\"" + std::string(edit.insert) + "\"}";
+    const auto shown = [](char bound) {
+        return bound >= ' ' && bound <= '~' ? std::string{'\'', bound, '\''}
+                                            : std::to_string(bound);
+    };
+    return "{" + std::to_string(edit.column) + "," + shown(edit.low) + "," + shown(edit.high) +
+           "," + std::to_string(edit.erase) + ",\"" + std::string(edit.insert) + "\"}";
 }
 
 struct Buffers : perflab::BufferSet {

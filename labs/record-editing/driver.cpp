@@ -7,6 +7,7 @@ namespace {
 
 struct LogDriver : perflab::Driver<Buffers> {
     std::unique_ptr<Log> log;
+    std::vector<char> typed = std::vector<char>(sizeof(StoredEdit::text));
 
     void prepare() override {
         std::vector<std::string_view> records;
@@ -18,8 +19,14 @@ struct LogDriver : perflab::Driver<Buffers> {
     }
 
     void call() override {
-        for (const StoredEdit& edit : io.edits) {
-            log->apply(edit.view());
+        for (const StoredEdit& stored : io.edits) {
+            // The text lasts only for the call, and a sanitizer sees a read past its end.
+            Edit edit = stored.view();
+            const std::span text = std::span(typed).last(edit.insert.size());
+            std::ranges::copy(edit.insert, text.begin());
+            edit.insert = {text.data(), text.size()};
+            log->apply(edit);
+            std::ranges::fill(text, '?');
         }
         io.written.keep_first(log->write(io.written));
     }

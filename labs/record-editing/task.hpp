@@ -11,11 +11,11 @@ inline constexpr std::size_t max_record_length = 120;
 // characters from there on give way to `insert`, and the result is cut to max_record_length.
 // A record that is too short to have that column stays as it is.
 struct Edit {
-    std::size_t column;  // below max_record_length
-    char low;
-    char high;
+    std::size_t column;       // below max_record_length
+    char low;                 // any value
+    char high;                // any value; nothing matches if it is below `low`
     std::size_t erase;        // at most 8
-    std::string_view insert;  // at most 8 characters, and valid only during apply()
+    std::string_view insert;  // at most 8 printable characters, and valid only during apply()
 };
 
 // Log records: lines of printable ASCII, possibly empty. Edits never reorder them.

@@ -6,7 +6,10 @@
 #include "perflab/buffers.hpp"
 #include "task.hpp"
 
-// Each day stores one account, pays interest, and fetches one account. An empty ledger only pays.
+// In a Day, this leaves a step out. The step's answer is then all zeros.
+constexpr std::uint32_t skipped = UINT32_MAX;
+
+// Each day stores one account, pays interest, and fetches one account.
 struct Day {
     std::uint32_t stored;
     std::uint32_t base_rate;
@@ -14,8 +17,17 @@ struct Day {
 };
 
 inline std::string to_text(const Day& day) {
-    return "store(" + std::to_string(day.stored) + "),pay_interest(" +
-           std::to_string(day.base_rate) + "),fetch(" + std::to_string(day.fetched) + ")";
+    std::string text;
+    const auto show = [&](const char* step, std::uint32_t argument) {
+        if (argument != skipped) {
+            text.append(text.empty() ? "" : ",").append(step).append("(");
+            text.append(std::to_string(argument)).append(")");
+        }
+    };
+    show("store", day.stored);
+    show("pay_interest", day.base_rate);
+    show("fetch", day.fetched);
+    return text.empty() ? "nothing" : text;
 }
 
 // The fields that interest does not depend on are shown as one checksum.

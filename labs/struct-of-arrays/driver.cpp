@@ -11,14 +11,13 @@ struct LedgerDriver : perflab::Driver<Buffers> {
     void prepare() override { ledger = open_ledger(io.accounts); }
 
     void call() override {
-        const bool empty = io.accounts.size() == 0;
         for (std::size_t i = 0; i < io.days.size(); ++i) {
             const Day day = io.days[i];
-            if (!empty) {
+            if (day.stored != skipped) {
                 ledger->store(day.stored, io.stored[i]);
             }
-            io.totals[i] = ledger->pay_interest(day.base_rate);
-            io.fetched[i] = empty ? Account{} : ledger->fetch(day.fetched);
+            io.totals[i] = day.base_rate == skipped ? 0 : ledger->pay_interest(day.base_rate);
+            io.fetched[i] = day.fetched == skipped ? Account{} : ledger->fetch(day.fetched);
         }
     }
 };

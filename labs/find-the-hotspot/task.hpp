@@ -6,7 +6,8 @@
 
 // Writes the price of each parcel, in cents. `prices` has one element for each line of `manifest`.
 //
-// Both texts are well formed, and every line ends in '\n'. `network` has, in this order:
+// Both texts are well formed and shorter than 2 GiB, and every line ends in '\n'.
+// `network` has, in this order:
 //   town,NAME                   1 to 64 of these; a NAME is 1 to 24 small letters
 //   road,NAME,NAME,KM           a two-way road of 1 to 999 km; two towns may have several
 //   remote,NAME,POSTCODE,...    postcodes of that town that are hard to reach

@@ -10,6 +10,7 @@ inline constexpr std::uint8_t base_bits = 0b11;
 // Each entry of `starts` names the substring of `length` bytes that begins there. Sorts `starts`
 // so that their substrings' bases are in dictionary order. Equal substrings go by their start.
 //
-// Every substring lies within `strand`. `length` may be zero, and a start may occur twice.
+// Every substring lies within `strand`, which is shorter than 2 GiB. `length` may be zero, and a
+// start may occur any number of times.
 void sort_substrings(std::span<const std::uint8_t> strand, std::span<std::uint32_t> starts,
                      std::uint32_t length);

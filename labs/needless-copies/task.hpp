@@ -7,8 +7,9 @@
 // Writes the tidy form of each path in `listing` to `tidied`, in order and each followed by '\n',
 // and returns the number of characters written.
 //
-// `listing` may be empty. Each of its lines starts with '/' and ends in '\n', and has names of any
-// number and length between its slashes. To tidy it, take the names from left to right:
+// `listing` is shorter than 2 GiB, and may be empty. Each of its lines starts with '/' and ends in
+// '\n', and has names of any number and length between its slashes. A name may hold any other byte,
+// zero included. To tidy a line, take the names from left to right:
 //
 //   "" or "."    is dropped
 //   ".."         is dropped, together with the last name that is still kept, if there is one

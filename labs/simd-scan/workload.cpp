@@ -12,6 +12,8 @@ using namespace std::string_view_literals;
 
 constexpr std::size_t timed_bytes = 10 << 20;
 constexpr std::size_t spare_offsets = 64;
+// Long enough to overflow a 16-bit count of bytes or marks.
+constexpr std::size_t longest_stretch = 140'000;
 
 bool is_delimiter(char byte) { return byte == ',' || byte == '\n'; }
 
@@ -56,22 +58,54 @@ std::size_t write_reviews(std::uint64_t seed, std::span<char> text) {
     return delimiters;
 }
 
-// What no tidy file holds: bytes of every value, crowds of marks, and very long quotations.
-void write_awkward(perflab::Case& test, std::span<char> text) {
-    // The last three differ from a mark only in their top bit.
-    constexpr auto crowd = "\"\",,\n\r\\'a\0\xa2\xac\x8a"sv;
-    for (char& byte : text) {
-        switch (test.size % 4) {
-            case 1:
-                byte = perflab::pick(test.random, crowd);
-                break;
-            case 2:
-                byte = test.random.one_in(150) ? '"' : perflab::pick(test.random, ",,\n"sv);
-                break;
-            default:
-                byte = test.random.one_in(8) ? perflab::pick(test.random, crowd)
-                                             : static_cast<char>(test.random.below(256));
+// The last three differ from a mark only in their top bit.
+constexpr auto crowd = "\"\",,\n\r\\'a\0\xa2\xac\x8a"sv;
+
+// What no tidy file holds: crowds of marks, bytes of every value, or one byte throughout.
+void write_awkward(std::uint64_t seed, std::span<char> text) {
+    perflab::Random random(seed);
+    const auto fill = [&](auto draw) {
+        // A long text repeats itself, which keeps it cheap. The period is prime, to fit no block.
+        constexpr std::size_t period = 2003;
+        std::ranges::generate(text.first(std::min(period, text.size())), draw);
+        for (std::size_t at = period; at < text.size(); at += period) {
+            std::copy_n(text.begin(), std::min(period, text.size() - at), &text[at]);
         }
+    };
+    const std::uint32_t gap = random.between(2, 16);
+    switch (random.below(5)) {
+        case 0:
+            return fill([&] { return perflab::pick(random, crowd); });
+        case 1:
+            return fill([&] { return random.one_in(150) ? '"' : perflab::pick(random, ",,\n"sv); });
+        case 2:
+            return fill([&] { return random.one_in(gap) ? perflab::pick(random, ",\n"sv) : 'a'; });
+        case 3:
+            return fill([&] {
+                return random.one_in(gap) ? perflab::pick(random, crowd)
+                                          : static_cast<char>(random.below(256));
+            });
+        default:
+            std::ranges::fill(text, perflab::pick(random, crowd));
+    }
+}
+
+// Stretches of every kind and length. A shorter text is the start of a longer one, so that a
+// failure survives when the judge shrinks it.
+void write_stretches(perflab::Random& random, std::span<char> text) {
+    while (!text.empty()) {
+        const std::size_t length = perflab::draw_length(random, 1, longest_stretch);
+        const std::span<char> stretch = text.first(std::min(length, text.size()));
+        if (random.one_in(6)) {
+            write_reviews(random.next(), stretch);
+        } else {
+            write_awkward(random.next(), stretch);
+        }
+        // This puts some stretches with no quotes of their own inside quotes.
+        if (random.one_in(4)) {
+            stretch.front() = '"';
+        }
+        text = text.subspan(stretch.size());
     }
 }
 
@@ -79,30 +113,49 @@ struct ScanWorkload : perflab::Workload<Buffers> {
     perflab::Plan plan() const override {
         return {.timed_size = timed_bytes,
                 .items = timed_bytes,
-                .edge_sizes = {62,  63,  64,  65,  66,   95,   96,   97,   127,  128,  129,
-                               130, 255, 256, 257, 1002, 4096, 4097, 4098, 4099, 70001}};
+                .edge_sizes = {62,  63,  64,  65,  66,  95,  96,  97,  127,  128,  129,  130, 191,
+                               192, 193, 255, 256, 257, 511, 512, 513, 1024, 4095, 4096, 4097},
+                .largest_size = timed_bytes * 5 / 4,
+                .long_lives = {12, 300}};
     }
 
     void generate(perflab::Case& test) override {
         const std::span<char> text = given.text.resize(test.size);
-        if (test.timed || test.size % 4 == 0) {
+        if (test.timed || test.random.one_in(8)) {
             given.offsets.resize(write_reviews(test.random.next(), text) + spare_offsets);
         } else {
-            write_awkward(test, text);
-            given.offsets.resize(std::ranges::count_if(text, is_delimiter) + spare_offsets);
+            write_stretches(test.random, text);
+            const auto delimiters = std::ranges::count(text, ',') + std::ranges::count(text, '\n');
+            given.offsets.resize(delimiters + spare_offsets);
         }
     }
 
-    void check() const override {
-        std::vector<std::uint32_t> expected;
-        std::size_t quotes = 0;
-        for (std::uint32_t i = 0; i < given.text.size(); ++i) {
-            if (is_delimiter(given.text[i]) && quotes % 2 == 0) {
-                expected.push_back(i);
-            }
-            quotes += given.text[i] == '"';
+    void check() const override { perflab::expect_equal(answer.offsets, separators()); }
+
+    // The two lists part at the smaller offset: it is either left out or reported wrongly.
+    std::optional<std::size_t> source_of(const perflab::RawBuffer& /*input*/,
+                                         const perflab::RawBuffer& /*wrong*/,
+                                         std::size_t index) const override {
+        const std::vector<std::uint32_t> expected = separators();
+        std::size_t offset = index < expected.size() ? expected[index] : given.text.size();
+        if (index < answer.offsets.size()) {
+            offset = std::min<std::size_t>(offset, answer.offsets[index]);
         }
-        perflab::expect_equal(answer.offsets, expected);
+        return offset < given.text.size() ? std::optional(offset) : std::nullopt;
+    }
+
+    std::vector<std::uint32_t> separators() const {
+        std::vector<std::uint32_t> found;
+        found.reserve(given.offsets.size());
+        std::size_t quotes = 0;
+        for (std::uint32_t offset = 0; const char byte : given.text) {
+            if (quotes % 2 == 0 && is_delimiter(byte)) {
+                found.push_back(offset);
+            }
+            quotes += byte == '"';
+            ++offset;
+        }
+        return found;
     }
 };
 

@@ -23,6 +23,7 @@ struct Packet {
 
 // Feeds the bytes of each packet to the automaton, starting from state 0 every time, and sets
 // alerts[i] to the number of bytes of packets[i] that raise an alert. Every packet lies within
-// `traffic`. `packets` and `alerts` have the same length, which may be zero.
+// `traffic`, which is shorter than 2 GiB. Packets may come in any order, and may overlap.
+// `packets` and `alerts` have the same length, which may be zero.
 void scan_packets(Automaton automaton, std::span<const std::uint8_t> traffic,
                   std::span<const Packet> packets, std::span<std::uint32_t> alerts);

@@ -8,18 +8,30 @@ namespace {
 constexpr std::size_t timed_states = 4096;
 constexpr std::size_t most_states = 65'536;
 constexpr std::size_t timed_bytes = 700'000;
-// Untimed cases of these sizes have packets, or states, that do not fit a signed 16-bit lane.
-constexpr std::size_t long_packets_size = 47;
-constexpr std::size_t many_states_size = 1000;
 
-std::uint32_t any_length(perflab::Case& test) {
-    if (test.timed) {
-        return test.random.between(40, 1500);
+std::vector<Packet> timed_packets(perflab::Random& random) {
+    std::vector<Packet> packets;
+    for (std::uint32_t used = 0; used < timed_bytes; used += packets.back().length) {
+        packets.push_back({used, random.between(40, 1500)});
     }
-    if (test.size == long_packets_size && test.random.one_in(40)) {
-        return 300'000;
+    return packets;
+}
+
+// Sets the offsets: in order or not, and back to back, with gaps or overlapping.
+void place(perflab::Random& random, std::span<Packet> packets) {
+    std::vector<Packet*> order;
+    for (Packet& packet : packets) {
+        order.push_back(&packet);
     }
-    return test.random.below(test.random.one_in(20) ? 2000 : 12);
+    if (random.one_in(2)) {
+        perflab::shuffle(random, order);
+    }
+    const std::uint32_t widest_gap = random.one_in(2) ? 0 : 3;
+    const bool overlap = random.one_in(4);
+    for (std::uint32_t used = 0; Packet* packet : order) {
+        packet->offset = used + random.between(0, widest_gap);
+        used = packet->offset + (overlap ? random.between(0, packet->length) : packet->length);
+    }
 }
 
 class ScanWorkload : public perflab::Workload<Buffers> {
@@ -27,34 +39,50 @@ public:
     perflab::Plan plan() const override {
         return {.timed_size = timed_states,
                 .items = timed_bytes,
-                .edge_sizes = {47, 48, 49, 63, 64, 65, 127, 128, 129, 257, 1000}};
+                .edge_sizes = {63, 127, 128, 255},
+                .largest_size = most_states - 1,
+                // Tables of one size in a row, so that a new one turns up at an old one's address.
+                .long_lives = {12, 12, 12, 12, 12, 12},
+                .long_calls = 60,
+                .size_name = "highest state"};
     }
 
     void setup(perflab::Case& test) override {
-        const bool many = !test.timed && test.size == many_states_size;
-        states_ = many ? 34'000 : std::clamp<std::size_t>(test.size, 1, most_states);
+        states_ = std::clamp<std::size_t>(test.timed ? test.size : test.size + 1, 1, most_states);
         const std::span<State> next = given.next.resize(states_ * byte_values);
         perflab::fill_bits(test.random, next);
         for (State& state : next) {
             state = static_cast<State>(state * states_ >> 16);
         }
+        // Left to chance, a large automaton would hardly ever enter its highest state.
+        for (std::size_t at = 0; !test.timed && at < next.size(); at += 251) {
+            next[at] = static_cast<State>(states_ - 1);
+        }
     }
 
     void generate(perflab::Case& test) override {
-        given.first_alert.assign(test.random.between(states_ / 4, states_ * 3 / 4));
-        std::vector<Packet> packets;
-        std::uint32_t used = 0;
-        while (test.timed ? used < timed_bytes : packets.size() < test.size) {
-            used += test.timed ? 0 : test.random.below(3);  // packets need not be adjacent
-            packets.push_back({used, any_length(test)});
-            used += packets.back().length;
-        }
-        if (!test.timed && test.random.one_in(2)) {
-            perflab::shuffle(test.random, packets);
+        given.first_alert.assign(draw_first_alert(test));
+        const std::vector<Packet> packets =
+            test.timed ? timed_packets(test.random) : untimed_packets(test);
+        std::uint32_t end = 0;
+        for (const Packet& packet : packets) {
+            end = std::max(end, packet.offset + packet.length);
         }
         given.packets.assign(packets);
-        test.random.fill(given.traffic.resize(used));
+        test.random.fill(given.traffic.resize(end));
         given.alerts.resize(packets.size());
+    }
+
+    std::optional<std::size_t> source_of(const perflab::RawBuffer& input,
+                                         const perflab::RawBuffer& /*wrong*/,
+                                         std::size_t index) const override {
+        if (&input == &given.packets) {
+            return index;
+        }
+        if (&input == &given.traffic && given.packets[index].length > 0) {
+            return given.packets[index].offset;
+        }
+        return std::nullopt;
     }
 
     void check() const override {
@@ -70,6 +98,48 @@ public:
     }
 
 private:
+    State draw_first_alert(perflab::Case& test) const {
+        perflab::Random& random = test.random;
+        if (test.timed || random.one_in(2)) {
+            return random.between(states_ / 4, states_ * 3 / 4);
+        }
+        if (random.one_in(4)) {
+            return perflab::draw_value<State>(random);
+        }
+        // Nearly every byte raises an alert, which overflows a narrow count, or hardly any does.
+        return random.one_in(3) ? states_ - 1 : random.below(2);
+    }
+
+    std::vector<Packet> untimed_packets(perflab::Case& test) const {
+        perflab::Random& random = test.random;
+        // A byte costs more in a large table.
+        const std::size_t most_bytes = states_ <= 2 * timed_states ? 1'200'000 : 250'000;
+        std::vector<Packet> packets(test.dimension("packets", 0, 80'000));
+        const std::size_t usual =
+            test.dimension("usual length", 0, most_bytes / (packets.size() + 1));
+        const std::size_t jumbo = test.dimension("jumbo length", 0, 140'000);
+
+        const std::uint32_t spread = random.below(4);
+        for (Packet& packet : packets) {
+            packet.length = spread == 0        ? usual
+                            : spread == 1      ? random.between(0, usual)
+                            : spread == 2      ? perflab::draw_length(random, 0, usual)
+                            : random.one_in(8) ? usual
+                                               : 0;
+        }
+        // One jumbo packet among the usual ones, or enough in a row to fill every lane at once.
+        if (!random.one_in(4)) {
+            const std::size_t wanted = states_ <= 1024 && !random.one_in(3) ? 32 : 1;
+            const std::size_t count = std::min(wanted, packets.size());
+            const std::size_t first = random.below((packets.size() - count) / wanted + 1) * wanted;
+            for (Packet& packet : std::span(packets).subspan(first, count)) {
+                packet.length = random.between(jumbo - jumbo / 8, jumbo);
+            }
+        }
+        place(random, packets);
+        return packets;
+    }
+
     std::uint32_t states_ = 1;
 };
 

@@ -7,6 +7,7 @@
 namespace {
 
 constexpr std::size_t timed_samples = 4 << 20;
+constexpr std::size_t small_sizes = 40;
 
 std::uint8_t choose_limit(perflab::Case& test) {
     if (test.timed) {
@@ -17,16 +18,34 @@ std::uint8_t choose_limit(perflab::Case& test) {
                                  : test.random.below(256);
 }
 
+// A solution that skips quiet stretches must still find a lone peak, wherever it is.
+void make_quiet(perflab::Random& random, std::span<std::uint8_t> samples, std::uint8_t limit) {
+    for (std::uint8_t& sample : samples) {
+        sample &= limit;
+    }
+    for (std::size_t peaks = perflab::draw_length(random, 1, 100); peaks > 0; --peaks) {
+        const std::size_t place = random.below(samples.size());
+        samples[place] = random.between(limit, 255);
+    }
+}
+
 struct ClampWorkload : perflab::Workload<Buffers> {
     perflab::Plan plan() const override {
-        return {.timed_size = timed_samples,
-                .items = timed_samples,
-                .edge_sizes = {63, 64, 65, 127, 128, 129, 255, 256, 257, 1000, 4097, 70001}};
+        return {
+            .timed_size = timed_samples,
+            .items = timed_samples,
+            .edge_sizes = {63, 64, 65, 127, 128, 129},
+            .small_sizes = small_sizes,
+            .largest_size = timed_samples + timed_samples / 4 + 37,  // ends in a part of a block
+            .size_name = "samples"};
     }
 
     void generate(perflab::Case& test) override {
         given.limit.assign(choose_limit(test));
         test.random.fill(given.samples.resize(test.size));
+        if (!test.timed && test.size > small_sizes && test.random.one_in(4)) {
+            make_quiet(test.random, given.samples, given.limit[0]);
+        }
     }
 
     void check() const override {

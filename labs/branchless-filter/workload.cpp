@@ -8,25 +8,52 @@
 namespace {
 
 constexpr std::size_t timed_echoes = 3'000'000;
-// The cases of these sizes keep every echo, and so fill the output to its end.
-constexpr std::array<std::size_t, 3> all_kept_sizes{7, 64, 257};
 
 std::uint8_t choose_threshold(perflab::Case& test) {
     if (test.timed) {
         return test.random.between(120, 135);  // about half of the echoes are kept
     }
-    if (std::ranges::count(all_kept_sizes, test.size) > 0) {
-        return 0;
-    }
     constexpr std::array<std::uint8_t, 6> extremes{0, 1, 127, 128, 254, 255};
     return test.random.one_in(3) ? perflab::pick(test.random, extremes) : test.random.below(256);
+}
+
+// Noise alone seldom keeps or drops many echoes in a row, or lands next to the threshold.
+enum class Stretch { noise, all_strong, all_weak, close_calls };
+
+void reshape(std::span<Echo> echoes, Stretch stretch, std::uint8_t threshold) {
+    const std::uint8_t just_below = threshold > 0 ? threshold - 1 : 0;
+    for (Echo& echo : echoes) {
+        if (stretch == Stretch::all_strong) {
+            echo.strength |= threshold;
+        } else if (stretch == Stretch::all_weak) {
+            echo.strength &= just_below;
+        } else if (stretch == Stretch::close_calls) {
+            echo.strength = threshold - echo.strength % 2;
+        }
+    }
+}
+
+void add_stretches(perflab::Random& random, std::span<Echo> echoes, std::uint8_t threshold) {
+    const std::size_t shortest = echoes.size() / 1000 + 1;
+    // A scan of one kind can fill the output to its end, or leave it empty.
+    const bool one_kind = random.one_in(2);
+    while (!echoes.empty()) {
+        const std::size_t length =
+            one_kind
+                ? echoes.size()
+                : std::min(perflab::draw_length(random, shortest, echoes.size()), echoes.size());
+        reshape(echoes.first(length), static_cast<Stretch>(random.next() % 4), threshold);
+        echoes = echoes.subspan(length);
+    }
 }
 
 struct EchoWorkload : perflab::Workload<Buffers> {
     perflab::Plan plan() const override {
         return {.timed_size = timed_echoes,
                 .items = timed_echoes,
-                .edge_sizes = {63, 64, 65, 127, 128, 129, 255, 256, 257, 1000, 4097, 70001}};
+                .edge_sizes = {63, 64, 65, 127, 128, 129, 1000, 4097},
+                .largest_size = 3'750'003,
+                .size_name = "echoes"};
     }
 
     void generate(perflab::Case& test) override {
@@ -35,21 +62,39 @@ struct EchoWorkload : perflab::Workload<Buffers> {
         perflab::fill_bits(test.random, given.echoes.resize(test.size));
         given.count.resize(1);
         given.kept.resize(test.size);
-        if (!test.timed) {
-            for (Echo& echo : given.echoes) {
-                if (test.random.one_in(4)) {
-                    echo.strength = threshold - test.random.below(2);  // a close call
-                }
+        if (test.timed) {
+            return;
+        }
+        if (test.size > timed_echoes + timed_echoes / 5) {
+            // The longest scans overflow any buffer that was sized for the timed ones.
+            reshape(given.echoes, Stretch::all_strong, threshold);
+        } else {
+            add_stretches(test.random, given.echoes, threshold);
+        }
+    }
+
+    // The echo that belongs at this place in the answer.
+    std::optional<std::size_t> source_of(const perflab::RawBuffer& input,
+                                         const perflab::RawBuffer& wrong,
+                                         std::size_t index) const override {
+        if (&input != &given.echoes || &wrong != &answer.kept) {
+            return std::nullopt;
+        }
+        for (std::size_t at = 0; at < given.echoes.size(); ++at) {
+            if (given.echoes[at].strength >= given.threshold[0] && index-- == 0) {
+                return at;
             }
         }
+        return std::nullopt;
     }
 
     void check() const override {
         std::vector<Echo> expected(given.echoes.begin(), given.echoes.end());
         std::erase_if(expected, [&](Echo echo) { return echo.strength < given.threshold[0]; });
         const std::uint64_t count = expected.size();
-        perflab::expect_equal(answer.count, {&count, 1});
+        // The echoes first, because they show where a wrong count began.
         perflab::expect_equal(answer.kept, expected);
+        perflab::expect_equal(answer.count, {&count, 1});
     }
 };
 

@@ -4,7 +4,7 @@
 #include <span>
 
 // A table of hotel offers, stored by column: offer i is element i of each. The columns have the
-// same length, from zero to 2^32 - 1, and an element may hold any value of its type.
+// same length, from zero to a billion, and an element may hold any value of its type.
 struct Offers {
     std::span<const std::uint8_t> rooms_left;
     std::span<const std::uint16_t> price;

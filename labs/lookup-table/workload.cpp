@@ -23,7 +23,7 @@ std::vector<std::uint8_t> choose_edges(perflab::Case& test) {
     } else {
         constexpr std::array<std::size_t, 6> extremes{1, 2, 16, 17, 255, 256};
         const std::size_t bands = test.random.one_in(3) ? perflab::pick(test.random, extremes)
-                                                        : test.random.between(2, 40);
+                                                        : perflab::draw_length(test.random, 1, 256);
         edges.resize(255);
         std::iota(edges.begin(), edges.end(), 0);
         perflab::shuffle(test.random, edges);
@@ -34,40 +34,91 @@ std::vector<std::uint8_t> choose_edges(perflab::Case& test) {
     return edges;
 }
 
-struct SonarWorkload : perflab::Workload<Buffers> {
+class SonarWorkload : public perflab::Workload<Buffers> {
+public:
     perflab::Plan plan() const override {
         return {.timed_size = timed_echoes,
                 .items = timed_echoes,
-                .edge_sizes = {63, 64, 65, 127, 128, 129, 255, 256, 257, 1000, 4097, 70001}};
+                .edge_sizes = {63, 64, 65, 127, 128, 129, 1000, 4097},
+                .largest_size = 1'875'003,
+                .size_name = "echoes"};
     }
 
     void generate(perflab::Case& test) override {
-        const std::vector<std::uint8_t> edges = choose_edges(test);
-        given.legend.resize(edges.size());
-        for (std::size_t band = 0; band < edges.size(); ++band) {
-            given.legend[band].strongest = edges[band];
-            given.legend[band].colour = test.random.below(1 << 16);
+        if (!test.timed && test.call > 0 && test.random.one_in(2)) {
+            adjust_legend(test.random);
+        } else {
+            new_legend(test);
         }
         test.random.fill(given.echoes.resize(test.size));
         given.pixels.resize(test.size);
         if (!test.timed) {
-            // Mistakes gather on the two sides of an edge. After 255 comes 0.
-            for (std::uint8_t& echo : given.echoes) {
-                if (test.random.one_in(3)) {
-                    echo = edges[test.random.below(edges.size())] + test.random.below(2);
-                }
-            }
+            add_edge_echoes(test.random);
         }
     }
 
-    void check() const override {
-        std::vector<std::uint16_t> expected;
-        for (const std::uint8_t echo : given.echoes) {
-            expected.push_back(
-                std::ranges::lower_bound(given.legend, echo, {}, &Band::strongest)->colour);
+    // A wrong pixel comes from its echo, and from that echo's band.
+    std::optional<std::size_t> source_of(const perflab::RawBuffer& input,
+                                         const perflab::RawBuffer& /*wrong*/,
+                                         std::size_t index) const override {
+        if (&input == &given.legend && index < given.echoes.size()) {
+            return band_of(given.echoes[index]);
         }
+        return index;
+    }
+
+    void check() const override {
+        std::vector<std::uint16_t> expected(given.echoes.size());
+        std::ranges::transform(given.echoes, expected.begin(), [&](std::uint8_t echo) {
+            return given.legend[band_of(echo)].colour;
+        });
         perflab::expect_equal(answer.pixels, expected);
     }
+
+private:
+    std::size_t band_of(std::uint8_t echo) const {
+        return std::ranges::lower_bound(given.legend, echo, {}, &Band::strongest) -
+               given.legend.begin();
+    }
+
+    void new_legend(perflab::Case& test) {
+        const std::vector<std::uint8_t> edges = choose_edges(test);
+        changed_band_.reset();
+        given.legend.resize(edges.size());
+        for (std::size_t band = 0; band < edges.size(); ++band) {
+            given.legend[band].strongest = edges[band];
+            given.legend[band].colour = test.timed
+                                            ? test.random.below(1 << 16)
+                                            : perflab::draw_value<std::uint16_t>(test.random);
+        }
+    }
+
+    // One colour or one edge changes, which a careless test for "the same legend" misses.
+    void adjust_legend(perflab::Random& random) {
+        const std::span<Band> legend = given.legend;
+        const std::size_t band = random.below(legend.size());
+        if (band + 1 == legend.size() || random.one_in(2)) {
+            legend[band].colour ^= 1 << random.below(16);
+        } else {
+            const std::size_t lowest = band == 0 ? 0 : legend[band - 1].strongest + 1;
+            legend[band].strongest = random.between(lowest, legend[band + 1].strongest - 1);
+        }
+        changed_band_ = band;
+    }
+
+    // Mistakes gather on the two sides of an edge. After 255 comes 0.
+    void add_edge_echoes(perflab::Random& random) {
+        const std::size_t count = std::min<std::size_t>((given.echoes.size() + 1) / 2, 10'000);
+        for (std::size_t i = 0; i < count; ++i) {
+            const std::size_t band = changed_band_ && random.one_in(2)
+                                         ? *changed_band_
+                                         : random.below(given.legend.size());
+            const std::size_t place = random.below(given.echoes.size());
+            given.echoes[place] = given.legend[band].strongest + random.below(2);
+        }
+    }
+
+    std::optional<std::size_t> changed_band_;
 };
 
 }  // namespace

@@ -19,7 +19,7 @@ public:
     virtual std::span<const std::uint8_t> background() const = 0;
 };
 
-// The background starts as a copy of `first_frame`, which may have any length, zero included.
+// The background starts as a copy of `first_frame`, which has from none to a billion pixels.
 // This function is not timed.
 std::unique_ptr<MotionDetector> make_detector(std::span<const std::uint8_t> first_frame,
                                               std::uint8_t threshold);

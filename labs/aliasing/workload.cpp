@@ -3,30 +3,49 @@
 #include <array>
 
 #include "buffers.hpp"
+#include "perflab/extras/draws.hpp"
 
 namespace {
 
 constexpr std::size_t timed_pixels = 320 * 240;
 constexpr std::size_t timed_frames = 100;
-// In a frame of this size every pixel moves, which overflows narrow counters.
-constexpr std::size_t all_move_size = 1'100'001;
+// Enough to overflow 16-bit counters, even if 32 of them share the pixels.
+constexpr std::size_t most_pixels = 2'200'003;
+// More than 16 bits can count, as long as the frames are small.
+constexpr std::size_t most_frames = 80'000;
+
+// In the largest frames every pixel moves, which overflows narrow counters.
+bool all_must_move(const perflab::Case& test) { return !test.timed && test.size > 2'000'000; }
 
 std::uint8_t choose_threshold(perflab::Case& test) {
-    if (test.timed || test.size == all_move_size) {
+    if (test.timed || all_must_move(test)) {
         return test.random.between(40, 90);
     }
-    // Odd sizes take these in turn. With 0 nearly every pixel counts, which a narrow total misses.
     constexpr std::array<std::uint8_t, 6> extremes{0, 1, 127, 128, 254, 255};
-    return test.size % 2 == 1 ? extremes[test.size / 2 % extremes.size()] : test.random.below(256);
+    return test.random.one_in(2) ? perflab::pick(test.random, extremes) : test.random.below(256);
 }
+
+std::size_t choose_frames(perflab::Case& test) {
+    if (test.timed) {
+        return timed_frames;
+    }
+    const std::size_t frames =
+        test.dimension("frames", 1, std::min(most_pixels / (test.size + 1), most_frames));
+    // A caller may ask for the background before any frame, or twice in a row.
+    return frames < 10 && test.size < 100 && test.random.one_in(4) ? 0 : frames;
+}
+
+enum class Scene { noise, all_moving, close_calls, nearly_still, frozen };
 
 class DetectorWorkload : public perflab::Workload<Buffers> {
 public:
     perflab::Plan plan() const override {
         return {.timed_size = timed_pixels,
                 .items = timed_pixels * timed_frames,
-                .edge_sizes = {63, 64, 65, 127, 128, 129, 224, 255, 256, 257, 1000, 4097,
-                               all_move_size}};
+                .edge_sizes = {63, 64, 65, 127, 128, 129, 224},
+                .largest_size = most_pixels,
+                .long_lives = {3, 40, 300},
+                .size_name = "pixels"};
     }
 
     void setup(perflab::Case& test) override {
@@ -34,25 +53,45 @@ public:
         background_.resize(test.size);
         test.random.fill(background_);
         given.first_frame.assign(background_);
+        last_frame_ = background_;
     }
 
     void generate(perflab::Case& test) override {
-        const std::size_t frames = test.timed ? timed_frames : test.size == all_move_size ? 1 : 3;
-        test.random.fill(given.frames.resize(frames * test.size));
+        const std::size_t frames = choose_frames(test);
+        const std::span<std::uint8_t> film = given.frames.resize(frames, test.size);
+        test.random.fill(film);
         given.moving.resize(frames);
         given.background.resize(test.size);
-        if (!test.timed) {
-            moving_.assign(frames, 0);
-            for (std::size_t at = 0; at < given.frames.size(); ++at) {
-                std::uint8_t& known = background_[at % test.size];
-                if (test.size == all_move_size) {
-                    given.frames[at] = known ^ 128;
-                } else if (test.random.one_in(32)) {
-                    given.frames[at] = known;  // noise alone is seldom equal
-                }
-                follow(given.frames[at], known, moving_[at / test.size]);
-            }
+        if (test.timed) {
+            return;
         }
+        moving_.clear();
+        for (std::size_t i = 0; i < frames; ++i) {
+            // A scene may last long enough for the background to cross its whole range.
+            if (scene_frames_ == 0) {
+                scene_ = all_must_move(test) ? Scene::all_moving
+                                             : static_cast<Scene>(test.random.next() % 5);
+                scene_frames_ = perflab::draw_length(test.random, 1, frames < 500 ? 3 : 400);
+            }
+            --scene_frames_;
+            const std::span<std::uint8_t> frame = film.subspan(i * test.size, test.size);
+            stage(test.random, frame);
+            follow(frame);
+        }
+    }
+
+    std::optional<std::size_t> source_of(const perflab::RawBuffer& input,
+                                         const perflab::RawBuffer& wrong,
+                                         std::size_t index) const override {
+        const std::size_t pixels = given.first_frame.size();
+        if (&input == &given.frames && input.size() > 0) {
+            // The start of the frame that was miscounted, or this pixel of the last frame.
+            return &wrong == &answer.moving ? index * pixels : input.size() - pixels + index;
+        }
+        if (&input == &given.first_frame && &wrong == &answer.background) {
+            return index;
+        }
+        return std::nullopt;
     }
 
     void check() const override {
@@ -61,15 +100,45 @@ public:
     }
 
 private:
-    void follow(int seen, std::uint8_t& known, std::uint32_t& moving) const {
-        if (seen > known + given.threshold[0] || seen < known - given.threshold[0]) {
-            ++moving;
+    // Turns a frame of noise into one of the current scene.
+    void stage(perflab::Random& random, std::span<std::uint8_t> frame) const {
+        if (scene_ == Scene::all_moving) {
+            std::ranges::transform(background_, frame.begin(),
+                                   [](int known) { return known < 128 ? 255 : 0; });
+        } else if (scene_ == Scene::close_calls) {
+            const int threshold = given.threshold[0];
+            const std::array changes{-threshold - 1, -threshold,   -1, 0, 0, 1,
+                                     threshold,      threshold + 1};
+            std::ranges::transform(
+                background_, frame, frame.begin(), [&](int known, unsigned noise) {
+                    return std::clamp(known + changes[noise % changes.size()], 0, 255);
+                });
+        } else if (scene_ == Scene::nearly_still && !frame.empty()) {
+            std::ranges::copy(background_, frame.begin());
+            const std::size_t place = random.below(frame.size());
+            frame[place] = random.below(256);
+        } else if (scene_ == Scene::frozen) {
+            std::ranges::copy(last_frame_, frame.begin());
         }
-        known = std::clamp(seen, known - 1, known + 1);
+    }
+
+    void follow(std::span<const std::uint8_t> frame) {
+        std::uint32_t moving = 0;
+        for (std::size_t i = 0; i < frame.size(); ++i) {
+            const int seen = frame[i];
+            const int known = background_[i];
+            moving += std::max(seen, known) > std::min(seen, known) + given.threshold[0];
+            background_[i] = std::clamp(seen, known - 1, known + 1);
+        }
+        moving_.push_back(moving);
+        last_frame_.assign(frame.begin(), frame.end());
     }
 
     std::vector<std::uint8_t> background_;
+    std::vector<std::uint8_t> last_frame_;
     std::vector<std::uint32_t> moving_;
+    Scene scene_ = Scene::noise;
+    std::size_t scene_frames_ = 0;
 };
 
 }  // namespace

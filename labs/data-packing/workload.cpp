@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "buffers.hpp"
+#include "perflab/extras/draws.hpp"
 
 namespace {
 
@@ -10,6 +11,15 @@ namespace {
 constexpr std::size_t timed_hours = 100'000;
 constexpr std::size_t timed_queries = 50;
 constexpr int highest_limit = 250;
+constexpr std::size_t most_hours = 1'000'000;
+// Few enough for a solution that builds a large table for each search.
+constexpr std::size_t most_queries = 2000;
+// Hours times queries, in one untimed call.
+constexpr std::size_t most_work = 1'000'000;
+
+// No two observations differ by more than these do.
+constexpr Observation lowest{-60, -60, 870, 0, 0, 0, false, false};
+constexpr Observation highest{60, 60, 1085, 100, 200, 100, true, true};
 
 double from(perflab::Random& random, double low, double high, double step = 1) {
     return low + step * random.between(0, static_cast<std::uint64_t>((high - low) / step));
@@ -44,6 +54,14 @@ Observation disturbed(perflab::Random& random, Observation weather) {
     return weather;
 }
 
+Observation any_weather(perflab::Random& random) {
+    if (random.one_in(4)) {
+        const Observation& corner = random.one_in(2) ? lowest : highest;
+        return random.one_in(2) ? corner : disturbed(random, corner);
+    }
+    return disturbed(random, temperate(random));
+}
+
 int difference(const Observation& a, const Observation& b) {
     const double degrees =
         std::abs(a.temperature - b.temperature) + std::abs(a.dew_point - b.dew_point);
@@ -53,47 +71,74 @@ int difference(const Observation& a, const Observation& b) {
            (a.daylight != b.daylight ? 10 : 0);
 }
 
-struct ArchiveWorkload : perflab::Workload<Buffers> {
+class ArchiveWorkload : public perflab::Workload<Buffers> {
+public:
     perflab::Plan plan() const override {
         return {.timed_size = timed_hours,
                 .items = timed_hours * timed_queries,
-                .edge_sizes = {63, 64, 65, 127, 128, 129, 257, 1000, 4097, 20001, 70000}};
+                .edge_sizes = {63, 64, 65, 127, 128, 129},
+                .largest_size = most_hours,
+                .drawn_cases = 48,
+                .size_name = "hours"};
     }
 
     void setup(perflab::Case& test) override {
-        // A long, settled spell matches throughout, which overflows a counter that is too narrow.
-        const bool settled = !test.timed && test.size % 1000 == 0;
-        const Observation usual = temperate(test.random);
-        for (Observation& hour : given.history.resize(test.size)) {
-            hour = settled ? usual : temperate(test.random);
-            if (!test.timed && !settled) {
-                hour = disturbed(test.random, hour);
-            }
+        perflab::Random& random = test.random;
+        std::span<Observation> hours = given.history.resize(test.size);
+        if (test.timed) {
+            std::ranges::generate(hours, [&] { return temperate(random); });
+            return;
+        }
+        // One settled spell matches throughout, which overflows a counter that is too narrow.
+        if (random.one_in(6) || test.size == most_hours) {
+            std::ranges::fill(hours, any_weather(random));
+            return;
+        }
+        // Shorter spells make whole blocks match or fail, and a long history cheap to draw.
+        const std::size_t longest =
+            test.size / 5000 + (random.one_in(3) ? perflab::draw_length(random, 1, test.size) : 1);
+        while (!hours.empty()) {
+            const std::size_t spell =
+                std::min<std::size_t>(random.between(1, longest), hours.size());
+            std::ranges::fill(hours.first(spell), any_weather(random));
+            hours = hours.subspan(spell);
         }
     }
 
     void generate(perflab::Case& test) override {
         perflab::Random& random = test.random;
-        const std::size_t count = test.timed ? timed_queries : 8;
+        const std::size_t most = std::min(most_work / (test.size + 1), most_queries);
+        // Large archives still get a few queries, which cost less than opening them does.
+        const std::size_t least = test.size > 1000 ? 3 : 1;
+        const std::size_t count =
+            test.timed ? timed_queries : test.dimension("queries", least, most);
         for (Query& query : given.queries.resize(count)) {
-            query = {.now = temperate(random),
-                     .limit = static_cast<int>(random.between(190, highest_limit)),
-                     .hour = random.below(test.size)};
-            if (!test.timed && test.size > 0) {
-                // One observation lies just inside the limit, or just outside it.
-                const Observation& near = given.history[random.below(test.size)];
-                query.now = disturbed(random, near);
-                const int limit = difference(near, query.now) - (random.one_in(2) ? 1 : 0);
-                query.limit = std::clamp(limit, 0, highest_limit);
+            if (test.timed) {
+                query = {.now = temperate(random),
+                         .limit = static_cast<int>(random.between(190, highest_limit)),
+                         .hour = random.below(test.size)};
+            } else {
+                query = awkward_query(random);
             }
         }
-        if (!test.timed && test.size > 0) {
-            given.queries[0].now = given.queries[1].now = given.history[test.size - 1];
-            given.queries[0].limit = 0;
-            given.queries[1].limit = highest_limit;
+        if (!test.timed && test.size > 0 && test.call == 0) {
+            given.queries[0].now = given.history[test.size - 1];
         }
         given.counts.resize(count);
         given.recalled.resize(count);
+    }
+
+    // A wrong answer points to its query, and a wrong recall() also to its hour.
+    std::optional<std::size_t> source_of(const perflab::RawBuffer& input,
+                                         const perflab::RawBuffer& wrong,
+                                         std::size_t index) const override {
+        if (&input == &given.queries) {
+            return index;
+        }
+        if (&wrong == &answer.recalled && index < given.queries.size()) {
+            return given.queries[index].hour;
+        }
+        return std::nullopt;
     }
 
     void check() const override {
@@ -110,6 +155,30 @@ struct ArchiveWorkload : perflab::Workload<Buffers> {
         perflab::expect_equal(answer.counts, counts);
         perflab::expect_equal(answer.recalled, recalled);
     }
+
+private:
+    std::uint32_t any_hour(perflab::Random& random) const {
+        const auto hours = static_cast<std::uint32_t>(given.history.size());
+        return hours == 0 ? 0 : perflab::draw_value<std::uint32_t>(random, 0, hours - 1);
+    }
+
+    Query awkward_query(perflab::Random& random) {
+        // Some ask about the same weather again, with another limit.
+        if (!random.one_in(4)) {
+            now_ = any_weather(random);
+        }
+        int limit = perflab::draw_value(random, 0, highest_limit);
+        if (given.history.size() > 0 && !random.one_in(3)) {
+            // One observation lies just inside the limit, or just outside it.
+            const Observation& near = given.history[any_hour(random)];
+            now_ = disturbed(random, near);
+            const int points = difference(near, now_) - (random.one_in(2) ? 1 : 0);
+            limit = std::clamp(points, 0, highest_limit);
+        }
+        return {.now = now_, .limit = limit, .hour = any_hour(random)};
+    }
+
+    Observation now_ = lowest;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "perflab/workload.hpp"
 
 #include "buffers.hpp"
+#include "perflab/extras/draws.hpp"
 #include "perflab/leak_test.hpp"
 #include "task.hpp"
 
@@ -15,38 +16,60 @@ constexpr std::uint8_t timed_length = leak_test::bound;
 // Enough to prove a leak that shows in one try of ten.
 constexpr int leak_tries = 450;
 
+void fill_awkwardly(perflab::Random& random, std::span<LookUp> look_ups) {
+    // A length that has held for a long time must not be trusted either.
+    const std::size_t longest = random.one_in(2) ? look_ups.size() / 10'000 + 1
+                                                 : perflab::draw_length(random, 1, look_ups.size());
+    while (!look_ups.empty()) {
+        const std::size_t run = std::min<std::size_t>(random.between(1, longest), look_ups.size());
+        const auto length = perflab::draw_value<std::uint32_t>(random, 1, 256);
+        for (LookUp& look_up : look_ups.first(run)) {
+            // Often the last valid code, or the first that is not.
+            const std::uint32_t code =
+                random.one_in(3) ? length - random.below(2) : random.below(256);
+            look_up = {.code = static_cast<std::uint8_t>(code),
+                       .length = static_cast<std::uint8_t>(length)};
+        }
+        look_ups = look_ups.subspan(run);
+    }
+}
+
 struct FontWorkload : perflab::Workload<Buffers> {
     perflab::Plan plan() const override {
         return {.timed_size = timed_look_ups,
                 .items = timed_look_ups,
                 .edge_sizes = {3000},
-                .small_sizes = 8};
+                .small_sizes = 8,
+                .largest_size = timed_look_ups + timed_look_ups / 4,
+                .size_name = "look-ups"};
     }
 
     void setup(perflab::Case& test) override {
         test.random.fill(given.map.resize(256));
         test.random.fill(given.glyphs.resize(leak_test::slots * glyph_stride));
         given.slow_length.assign(0);
+        given.any_length.assign(test.timed ? 0 : 1);
     }
 
     void generate(perflab::Case& test) override {
         perflab::Random& random = test.random;
-        for (LookUp& look_up : given.look_ups.resize(test.size)) {
-            look_up.length = test.timed ? timed_length : random.between(1, 255);
-            if (!test.timed && random.one_in(3)) {
-                look_up.code = look_up.length - random.below(2);
-            } else {
-                look_up.code =
-                    random.below(test.timed && !random.one_in(1000) ? timed_length : 256);
+        const std::span<LookUp> look_ups = given.look_ups.resize(test.size);
+        if (test.timed) {
+            for (LookUp& look_up : look_ups) {
+                look_up.length = timed_length;
+                look_up.code = random.below(random.one_in(1000) ? 256 : timed_length);
             }
+        } else {
+            fill_awkwardly(random, look_ups);
         }
         given.widths.resize(test.size);
     }
 
     void check() const override {
         std::vector<std::uint8_t> expected;
-        for (const auto [code, length] : given.look_ups) {
-            expected.push_back(code < length ? given.glyphs[given.map[code] * glyph_stride] : 0);
+        for (const LookUp look_up : given.look_ups) {
+            const bool valid = look_up.code < look_up.full_length();
+            expected.push_back(valid ? given.glyphs[given.map[look_up.code] * glyph_stride] : 0);
         }
         perflab::expect_equal(answer.widths, expected);
     }

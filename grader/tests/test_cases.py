@@ -162,3 +162,17 @@ def test_verify_names_padding_in_an_answers_type(student, older, request):
     finished = perflab(student, "verify", "padded", "--untimed", COLUMNS="300")
     assert finished.returncode == 4
     assert '"pairs" differs only in the padding of its type' in finished.stdout
+
+
+def test_a_listed_large_shape_is_shrunk_and_replayed(grader, course):
+    lab = course.lab("tiled-transpose")
+    (reference,) = lab.staff("reference")
+    text = reference.data.replace(b"void turn_corner", b"void turned") + (
+        b"void turn_corner(std::span<const std::uint8_t> in, std::size_t rows, std::size_t columns,"
+        b"std::span<std::uint8_t> out) { turned(in, rows, columns, out);"
+        b"if (rows > 2200 && columns > 2500) out[0] ^= 1; }"
+    )
+    source = Source("mine.cpp", text)
+    finding = grader.check(lab, source)
+    assert [dimension.name for dimension in finding.case.shape] == ["pulses", "ranges"]
+    assert grader.check(lab, source, finding.case.id).mismatch == finding.mismatch

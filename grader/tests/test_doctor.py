@@ -72,7 +72,7 @@ def test_doctor_tries_only_the_labs_that_are_named(student):
 
 @pytest.mark.slow
 def test_doctor_notices_a_sanitizer_that_cannot_start(scratch):
-    limited = ["prlimit", f"--as={8 << 30}", *command("doctor")]
+    limited = ["prlimit", f"--as={8 << 30}", *command("doctor", "--json")]
     finished = subprocess.run(limited, cwd=scratch, env=environment(), capture_output=True)
     assert (finished.returncode, b"ulimit -v" in finished.stdout) == (3, True)
 

@@ -60,7 +60,7 @@ def test_a_survivor_is_unresolved_until_it_is_explained_and_nothing_runs_twice(s
     kept = shutil.copytree(staff, student / "kept")
     request.addfinalizer(lambda: (shutil.rmtree(staff), kept.rename(staff)))
     (staff / "survivors.toml").unlink(missing_ok=True)
-    edit(staff / "reference.cpp", "    for (", '    asm volatile("nop");\n    for (')
+    edit(staff / "reference.cpp", "    for (", "    __builtin_prefetch(samples.data());\n    for (")
 
     def survey():
         finished = perflab(student, "verify", CLAMP, "--mutants", "--json")
@@ -69,7 +69,7 @@ def test_a_survivor_is_unresolved_until_it_is_explained_and_nothing_runs_twice(s
     status, report = survey()
     (survivor,) = report["labs"][0]["survivors"]
     assert (status, report["unresolved"], report["killed"] > 0) == (1, 1, True)
-    assert survivor["name"] == 'reference.cpp: asm volatile("nop"); => dropped'
+    assert survivor["name"] == "reference.cpp: __builtin_prefetch(samples.data()); => dropped"
 
     listed = f"mutants = ['{survivor['name']}', 'gone']"
     (staff / "survivors.toml").write_text(f'schema = 1\n[[harmless]]\nwhy = "Idle."\n{listed}\n')

@@ -1,7 +1,6 @@
 #include "perflab/workload.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <numeric>
 #include <vector>
@@ -19,25 +18,11 @@ constexpr std::uint32_t highest_timed_price = 99'999;
 constexpr std::size_t most_readings = 6'000'000;
 constexpr std::size_t longest_side = 80'000;
 
-struct Table {
-    std::size_t periods;
-    std::size_t meters;
-};
-
-// Draws seldom give these: larger than the timed table both ways, with round sides and without.
-constexpr auto large_tables = std::to_array<Table>({{4160, 2112}, {3301, 1801}});
-// The cases from this size up stand for those tables. It is large, so no sanitizer runs them.
-constexpr std::size_t first_large_table = 60'001;
-
-Table table_of(perflab::Case& test) {
+std::size_t count_periods(perflab::Case& test) {
     if (test.timed) {
-        return {timed_periods_for_each_meter * test.size, test.size};
+        return timed_periods_for_each_meter * test.size;
     }
-    if (test.size >= first_large_table && test.size < first_large_table + large_tables.size()) {
-        return large_tables[test.size - first_large_table];
-    }
-    const std::size_t most_periods = std::min(most_readings / (test.size + 1), longest_side);
-    return {test.dimension("periods", 0, most_periods), test.size};
+    return test.dimension("periods", 0, std::min(most_readings / (test.size + 1), longest_side));
 }
 
 // Mostly random bits, because equal neighbours would hide a wrong index.
@@ -59,15 +44,16 @@ struct MeterWorkload : perflab::Workload<Buffers> {
                 .items = timed_periods_for_each_meter * timed_meters * timed_meters,
                 .edge_sizes = {63, 64, 65, 127, 1025},
                 .largest_size = longest_side,
-                // Lives of one call, because an edge size would cost six in every build.
-                .long_lives = {first_large_table, first_large_table + 1},
-                .long_calls = 1,
+                // Larger than the timed table both ways, with round sides and without.
+                .large_shapes = {{4160, 2112}, {3301, 1801}},
+                .long_lives = {12},
                 .size_name = "meters"};
     }
 
     void generate(perflab::Case& test) override {
         perflab::Random& random = test.random;
-        const auto [periods, meters] = table_of(test);
+        const std::size_t periods = count_periods(test);
+        const std::size_t meters = test.size;
         const std::span<std::uint32_t> readings = given.readings.resize(periods, meters);
         const std::span<std::uint32_t> prices = given.prices.resize(periods);
         given.bills.resize(meters);

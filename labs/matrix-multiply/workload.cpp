@@ -1,7 +1,6 @@
 #include "perflab/workload.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cmath>
 #include <vector>
@@ -25,36 +24,33 @@ constexpr std::size_t most_terms_checked_in_full = 1 << 18;
 // A slip in a blocked product may show only in a second block, along several sides at once, and
 // only if all tiles are whole. Draws seldom meet all of that, so these shapes are always checked.
 // Usual tiles divide 24 rows and 96 columns.
-constexpr auto large_shapes = std::to_array<Shape>({
-    // Past 2,048 along one side, and past 512 along another.
-    {24, 576, 2112},
-    {24, 2112, 576},
-    {576, 24, 2112},
-    {2112, 24, 576},
-    {528, 2112, 96},
-    {2112, 528, 96},
-    // Large along all three.
-    {576, 576, 576},
-    {533, 521, 541},
-    {2112, 264, 288},
-    {264, 2112, 288},
-    {264, 288, 2112},
-    {256, 512, 256},
-    {512, 256, 512},
-    // Past 16 bits, with whole tiles and leftovers.
-    {65'569, 3, 17},
-    {9, 65'569, 17},
-    {9, 3, 65'569},
-});
-// The cases from this size up stand for those shapes. It is large, so no sanitizer runs them.
-constexpr std::size_t first_large_shape = 60'001;
+std::vector<std::vector<std::size_t>> large_shapes() {
+    return {
+        // Past 2,048 along one side, and past 512 along another.
+        {24, 576, 2112},
+        {24, 2112, 576},
+        {576, 24, 2112},
+        {2112, 24, 576},
+        {528, 2112, 96},
+        {2112, 528, 96},
+        // Large along all three.
+        {576, 576, 576},
+        {533, 521, 541},
+        {2112, 264, 288},
+        {264, 2112, 288},
+        {264, 288, 2112},
+        {256, 512, 256},
+        {512, 256, 512},
+        // Past 16 bits, with whole tiles and leftovers.
+        {65'569, 3, 17},
+        {9, 65'569, 17},
+        {9, 3, 65'569},
+    };
+}
 
 Shape shape_of(perflab::Case& test) {
     if (test.timed) {
         return {test.size, test.size, test.size};
-    }
-    if (test.size >= first_large_shape && test.size < first_large_shape + large_shapes.size()) {
-        return large_shapes[test.size - first_large_shape];
     }
     const std::size_t columns = test.size;
     const std::size_t longest = std::min(longest_side, most_elements / (columns + 1));
@@ -82,19 +78,14 @@ void fill_coarsely(perflab::Random& random, std::span<float> matrix, std::size_t
 
 struct ProductWorkload : perflab::Workload<Buffers> {
     perflab::Plan plan() const override {
-        perflab::Plan plan{.timed_size = timed_side,
-                           .items = timed_side * timed_side * timed_side,
-                           .edge_sizes = {64, 96, 288},
-                           .one_right_answer = false,
-                           .largest_size = longest_side,
-                           .long_lives = {},
-                           .long_calls = 1,
-                           .size_name = "columns"};
-        // A life of one call, because an edge size would cost six in every build.
-        for (std::size_t index = 0; index < large_shapes.size(); ++index) {
-            plan.long_lives.push_back(first_large_shape + index);
-        }
-        return plan;
+        return {.timed_size = timed_side,
+                .items = timed_side * timed_side * timed_side,
+                .edge_sizes = {64, 96, 288},
+                .one_right_answer = false,
+                .largest_size = longest_side,
+                .large_shapes = large_shapes(),
+                .long_lives = {12},
+                .size_name = "columns"};
     }
 
     void generate(perflab::Case& test) override {

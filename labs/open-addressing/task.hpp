@@ -15,7 +15,7 @@ struct Entry {
     Inode inode;
 };
 
-// The directory entries that a file server keeps in memory. There is no limit on their number.
+// The directory entries that a file server keeps in memory. There are at most a million.
 class NameCache {
 public:
     virtual ~NameCache() = default;

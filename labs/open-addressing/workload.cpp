@@ -12,8 +12,9 @@ constexpr std::size_t timed_entries = 80'000;
 constexpr std::size_t timed_paths = 60'000;
 constexpr std::size_t timed_changes = 100;
 constexpr Name common_names = 100;
-// Enough to overfill a fixed table that suits the timed cache.
-constexpr std::size_t most_entries = 270'000;
+constexpr std::size_t most_drawn_entries = 100'000;
+// Enough to overfill any table of 2^n slots that is too small for the contract.
+constexpr std::size_t most_entries = 525'000;
 
 std::uint64_t key_of(Inode directory, Name name) { return std::uint64_t{directory} << 32 | name; }
 
@@ -39,8 +40,9 @@ public:
         return {.timed_size = timed_entries,
                 .items = timed_paths * longest_path,
                 .edge_sizes = {63, 64, 65, 127, 128, 511, 1024},
-                .largest_size = most_entries,
+                .largest_size = most_drawn_entries,
                 .drawn_cases = 32,
+                .large_shapes = {{1000, most_entries}},
                 .long_lives = {3, 40},
                 .size_name = "entries"};
     }

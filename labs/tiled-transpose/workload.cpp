@@ -1,7 +1,6 @@
 #include "perflab/workload.hpp"
 
 #include <algorithm>
-#include <array>
 #include <vector>
 
 #include "buffers.hpp"
@@ -15,47 +14,27 @@ constexpr std::size_t timed_side = 2048;
 constexpr std::size_t most_samples = timed_side * timed_side * 3 / 2;
 constexpr std::size_t longest_side = 70'000;
 
-struct Frame {
-    std::size_t pulses;
-    std::size_t ranges;
-};
-
-// Draws seldom give these: larger than the timed frame both ways, with whole tiles and without, and
-// a side past 16 bits with room for a large tile across it.
-constexpr auto large_frames =
-    std::to_array<Frame>({{2304, 2560}, {2187, 2101}, {65'792, 128}, {128, 65'792}});
-// The cases from this size up stand for those frames. It is large, so no sanitizer runs them.
-constexpr std::size_t first_large_frame = 60'001;
-
-Frame frame_of(perflab::Case& test) {
-    if (test.timed) {
-        return {test.size, test.size};
-    }
-    if (test.size >= first_large_frame && test.size < first_large_frame + large_frames.size()) {
-        return large_frames[test.size - first_large_frame];
-    }
-    const std::size_t most_pulses = std::min(most_samples / (test.size + 1), 2 * longest_side);
-    return {test.dimension("pulses", 0, most_pulses), test.size};
+std::size_t count_pulses(perflab::Case& test) {
+    const std::size_t most = std::min(most_samples / (test.size + 1), 2 * longest_side);
+    return test.timed ? test.size : test.dimension("pulses", 0, most);
 }
 
 struct FrameWorkload : perflab::Workload<Buffers> {
     perflab::Plan plan() const override {
-        perflab::Plan plan{.timed_size = timed_side,
-                           .items = timed_side * timed_side,
-                           .edge_sizes = {63, 64, 65, 128, 129, 513},
-                           .largest_size = longest_side,
-                           .long_lives = {},
-                           .long_calls = 1,
-                           .size_name = "ranges"};
-        // A life of one call, because an edge size would cost six in every build.
-        for (std::size_t index = 0; index < large_frames.size(); ++index) {
-            plan.long_lives.push_back(first_large_frame + index);
-        }
-        return plan;
+        return {.timed_size = timed_side,
+                .items = timed_side * timed_side,
+                .edge_sizes = {63, 64, 65, 128, 129, 513},
+                .largest_size = longest_side,
+                // Larger than the timed frame both ways, with whole tiles and without, and a side
+                // past 16 bits with room for a large tile across it.
+                .large_shapes = {{2304, 2560}, {2187, 2101}, {65'792, 128}, {128, 65'792}},
+                .long_lives = {12},
+                .size_name = "ranges"};
     }
 
     void generate(perflab::Case& test) override {
-        const auto [pulses, ranges] = frame_of(test);
+        const std::size_t pulses = count_pulses(test);
+        const std::size_t ranges = test.size;
         given.pulses.assign(pulses);
         given.ranges.assign(ranges);
         perflab::fill_bits(test.random, given.by_pulse.resize(pulses, ranges));

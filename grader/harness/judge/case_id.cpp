@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <charconv>
+#include <functional>
+#include <ranges>
 #include <sstream>
 
 #include "judge/case_list.hpp"
@@ -19,6 +21,18 @@ bool read_field(const std::string& word, std::string_view key, std::uint64_t& nu
     return error == std::errc() && stop == end;
 }
 
+bool is_within(const CaseId& id, const Plan& plan) {
+    if (id.scale != Scale::listed) {
+        const SizeRange sizes = size_range(plan, id.timed);
+        return sizes.least <= id.size && id.size <= sizes.most;
+    }
+    return !id.timed && std::ranges::any_of(plan.large_shapes, [&](const auto& shape) {
+        const auto both = std::views::take(shape.size() - 1);
+        return id.size <= shape.back() &&
+               std::ranges::equal(id.dimensions | both, shape | both, std::less_equal());
+    });
+}
+
 }  // namespace
 
 std::string CaseId::text() const {
@@ -30,7 +44,7 @@ std::string CaseId::text() const {
         result += "-seed" + std::to_string(seed);
     }
     return result + "-calls" + std::to_string(calls) + (favours_ends ? "-ends" : "") +
-           (timed ? "-timed" : "");
+           (timed ? "-timed" : "") + (scale == Scale::listed ? "-listed" : "");
 }
 
 std::vector<CaseId> cases_named(const std::string& text, const Plan& plan) {
@@ -57,9 +71,9 @@ std::vector<CaseId> cases_named(const std::string& text, const Plan& plan) {
         }
         id.favours_ends |= word == "ends";
         id.timed |= word == "timed";
+        id.scale = word == "listed" ? Scale::listed : id.scale;
     }
-    const SizeRange sizes = size_range(plan, id.timed);
-    if (id.seeds.empty() || id.text() != text || id.size < sizes.least || id.size > sizes.most ||
+    if (id.seeds.empty() || id.text() != text || !is_within(id, plan) ||
         id.calls > std::max<std::size_t>(plan.long_calls, 3)) {
         throw UnknownCase();
     }

@@ -24,7 +24,8 @@ struct CaseId {
     // Whether it is cheap enough for the sanitizers.
     bool sanitized = true;
 
-    // Such as size9-dim1-seed27-calls2. The scale is left out, so give every dimension first.
+    // Such as size9-dim1-seed27-calls2. It cannot draw the same dimensions again, so set them
+    // first.
     std::string text() const;
     // The buffers start this many elements past a cache line, to catch assumptions about alignment.
     std::size_t skew() const { return timed ? 0 : seeds.front() % 3; }

@@ -26,6 +26,13 @@ public:
             add_drawn(scale);
             add_long_lives(scale);
         }
+        for (const std::vector<std::size_t>& shape : plan.large_shapes) {
+            cases_.push_back({.size = shape.at(shape.size() - 1),
+                              .seeds = {new_seed()},
+                              .dimensions = {shape.begin(), shape.end() - 1},
+                              .scale = Scale::listed,
+                              .sanitized = false});
+        }
     }
 
     std::vector<CaseId> take() { return std::move(cases_); }

@@ -66,7 +66,8 @@ std::size_t Dimensions::get(std::string_view name, std::size_t least, std::size_
         return known->value;
     }
     const std::size_t index = drawn_.size();
-    most = std::max(least, most);
+    const bool listed = scale_ == Scale::listed && index < fixed_.size();
+    most = std::max({least, most, listed ? fixed_[index] : 0});
     const std::size_t value = index < fixed_.size() ? fixed_[index] : draw(least, most);
     drawn_.push_back({name, std::clamp(value, least, most)});
     return drawn_.back().value;
@@ -74,7 +75,7 @@ std::size_t Dimensions::get(std::string_view name, std::size_t least, std::size_
 
 std::size_t Dimensions::draw(std::size_t least, std::size_t most) {
     constexpr std::size_t most_when_small = 40;
-    if (scale_ == Scale::small) {
+    if (scale_ == Scale::small || scale_ == Scale::listed) {
         return least + random_.below(std::min(most - least, most_when_small) + 1);
     }
     if (scale_ == Scale::medium) {

@@ -16,7 +16,7 @@ using namespace std::chrono_literals;
 
 // docs/grading.md states these limits.
 constexpr std::chrono::seconds step_limit = 3s;
-constexpr std::chrono::seconds total_limit = 30s;
+constexpr std::chrono::seconds total_limit = 60s;
 constexpr long memory_limit_mib = 512;
 constexpr long thread_limit = 16;
 

@@ -39,6 +39,17 @@ public:
         }
     }
 
+    // A failure in a later call may be due only to that call's input, and not to the earlier ones.
+    void try_single_calls() {
+        constexpr int tries = 8;
+        for (int tried = 0; tried < tries && best_id().calls > 1 && !best_id().timed; ++tried) {
+            CaseId id = best_id();
+            id.calls = 1;
+            id.seeds.front() += std::uint64_t{3} * (tried + 1);  // which keeps the skew
+            fails_alike(id);
+        }
+    }
+
 private:
     std::size_t value(const Axis& axis) const {
         CaseId id = best_id();
@@ -46,11 +57,16 @@ private:
     }
 
     bool fails_with(const Axis& axis, std::size_t guess) {
+        CaseId id = best_id();
+        axis(id) = guess;
+        return fails_alike(id);
+    }
+
+    // If it does, it becomes the best.
+    bool fails_alike(const CaseId& id) {
         if (Clock::now() > deadline_) {
             return false;
         }
-        CaseId id = best_id();
-        axis(id) = guess;
         std::optional<Failure> failure = try_case_(id);
         const bool alike = failure && std::string_view(failure->kind) == best_.kind &&
                            failure->shape.size() == best_.shape.size();
@@ -88,6 +104,7 @@ std::optional<Failure> shrink(const CaseId& id, const Program& program, const Pr
     for (std::size_t index = 0; index < shrinker.best_id().dimensions.size(); ++index) {
         shrinker.lower([index](CaseId& each) -> std::size_t& { return each.dimensions[index]; }, 0);
     }
+    shrinker.try_single_calls();
     return shrinker.best();
 }
 

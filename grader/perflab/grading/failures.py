@@ -55,7 +55,7 @@ def explain_failure(
         next_step = next_step if report else _only_after_others(threaded=threaded)
     return Finding(
         outcome=outcome,
-        message=f"{what[:400]} ({_where(failure)}).",
+        message=f"{what[:400]} ({_where(failure.stage, case)}).",
         next_step=next_step,
         location=source.location(line),
         mismatch=failure.mismatch,
@@ -68,20 +68,19 @@ def explain_failure(
 def baseline_fault(failure: Failure) -> GraderError:
     _, what, _ = _cause(failure, None, threaded=False)
     return GraderError(
-        f"The baseline failed: {what} ({_where(failure)}).\n"
+        f"The baseline failed: {what} ({_where(failure.stage, failure.case)}).\n"
         "If the lab cannot take such a case, set largest_size, drawn_cases or long_lives in its "
         "plan(). docs/authors.md describes them."
     )
 
 
-def _where(failure: Failure) -> str:
-    case = failure.case
-    if failure.stage == "start":
+def _where(stage: str, case: FailingCase | None) -> str:
+    if stage == "start":
         return "before the first call"
     if case is None:
         return "in a test after a timed case"
     named = f"a {'timed ' if case.timed else ''}case of {case.described}"
-    if failure.stage == "prepare":
+    if stage == "prepare":
         return f"while preparing {named}"
     return f"in call {case.calls} of {named}" if case.calls > 1 else f"on {named}"
 
@@ -103,6 +102,7 @@ def _cause(
             return Outcome.WRONG, what, "Look for memory that is neither freed nor used again."
         case "timeout":
             step = f"Look for a loop{' or a wait' if threaded else ''} that never ends."
+            step += " Or does each call repeat a large piece of work, such as clearing a table?"
             step += " Printing in a hot loop can take that long too." if failure.printed else ""
             return Outcome.TIMEOUT, f"It ran for over the limit of {number} s", step
         case "too-slow":

@@ -14,7 +14,7 @@ from perflab.toolchain.base import KIT, Build, Sandbox
 from perflab.toolchain.process import Child
 
 # The judge enforces every limit on a worker. This one only guards against the judge hanging.
-JUDGE_SECONDS = 240
+JUDGE_SECONDS = 400
 _CONTROL_TRIES = 20
 
 # The judge sends each byte of a worker's output as one code point.

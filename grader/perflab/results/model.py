@@ -127,7 +127,9 @@ class FailingCase(Record):
     @property
     def described(self) -> str:
         """Such as "size 7", "9 by 1, pulses by ranges" or "width 3, counts 7"."""
-        if len(self.shape) > 1 and self.matrix:
+        if len(self.shape) == 1:
+            return f"size {self.shape[0].value:,}"
+        if self.matrix:
             values = " by ".join(f"{dimension.value:,}" for dimension in self.shape)
             return f"{values}, {' by '.join(dimension.name for dimension in self.shape)}"
         return ", ".join(f"{dimension.name} {dimension.value:,}" for dimension in self.shape)

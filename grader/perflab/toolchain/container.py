@@ -15,7 +15,7 @@ from perflab.toolchain.image import docker, ensure_image, require_engine
 from perflab.toolchain.limits import CONTAINER_MIB, WORK_MIB
 from perflab.toolchain.process import Child, Finished, run, started, within
 
-LIFETIME_SECONDS = 600
+LIFETIME_SECONDS = 900
 _WORK = "/perflab/work"
 _NOBODY = "65534:65534"
 

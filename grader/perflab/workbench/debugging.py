@@ -21,13 +21,27 @@ CASE_PATTERN = re.compile(r"[a-z0-9-]{1,400}")
 REPLAY_SECONDS = 20
 _FAILING_CALL = "perflab_failing_call"
 
-# Each ends with the student's own code selected. `own` is the name of their file.
+# Each ends with the student's own code selected. Their file is `own`, and has `lines` lines.
 _STOP_AT_THE_CALL = f"""
 tbreak {_FAILING_CALL}
 run
-python gdb.execute(f"rbreak {{own}}:.", to_string=True)
-continue
-delete
+python
+stops = []
+for line in range(1, lines + 1):
+    stops.append(gdb.Breakpoint(source=own, line=line, internal=True))
+    stops[-1].silent = True
+    if stops[-1].pending:  # past the last line that has code
+        break
+gdb.execute("continue")
+for stop in stops:
+    stop.delete()
+if gdb.selected_inferior().pid:
+    # On a function's first line, its parameters do not have their values yet.
+    start = gdb.find_pc_line(int(gdb.newest_frame().function().value().address))
+    if gdb.newest_frame().find_sal().line == start.line:
+        gdb.execute("next", to_string=True)
+    gdb.execute("frame")
+end
 """
 _STOP_AT_THE_FAULT = """
 run
@@ -61,7 +75,9 @@ class Replay:
         script = self.program.with_suffix(".gdb")
         settings = "set confirm off\nset pagination off\nset print thread-events off"
         stop = _STOP_AT_THE_FAULT if to_the_fault else _STOP_AT_THE_CALL
-        script.write_text(f"{settings}\npython own = {json.dumps(self.file.name)}{stop}")
+        own = json.dumps(self.file.name, ensure_ascii=False)
+        lines = len(self.file.read_bytes().splitlines())
+        script.write_text(f"{settings}\npython own, lines = {own}, {lines}{stop}")
         # Ctrl-C is for gdb, which interrupts the program with it.
         before = signal.signal(signal.SIGINT, lambda *_: None)
         try:

@@ -19,8 +19,8 @@ struct Dimension {
     std::size_t value;
 };
 
-// How much a case may cost. The sanitizers run the small and the medium ones.
-enum class Scale { small, medium, large };
+// How much a case may cost. A listed one is at most one of the plan's large_shapes.
+enum class Scale { small, medium, large, listed };
 
 // The dimensions of one case, apart from its size.
 class Dimensions {

@@ -68,6 +68,10 @@ private:
     // A long run of 0x00 or 0xff is an end of the range for an unsigned type of any width.
     void add_extreme_runs(std::span<std::uint8_t> bytes) {
         constexpr std::array<std::uint8_t, 6> extremes{0x00, 0x00, 0xff, 0xff, 0x7f, 0x80};
+        if (state_ % 8 == 0) {
+            std::ranges::fill(bytes, 0xff);  // the largest sums that the input can have
+            return;
+        }
         const std::size_t longest = (bytes.size() >> below(8)) + 1;
         while (!bytes.empty()) {
             const std::size_t length = std::min<std::size_t>(between(1, longest), bytes.size());

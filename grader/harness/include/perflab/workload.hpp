@@ -35,6 +35,10 @@ struct Plan {
     std::size_t largest_size = 0;
     // With zero, no size is drawn, not even for cases like the timed ones.
     std::size_t drawn_cases = 64;
+    // Costly cases that draws would seldom give, for the optimised build only. Each lists its
+    // dimensions in the order in which they are asked for, and then its size. A dimension here may
+    // be above the `most` that goes with it.
+    std::vector<std::vector<std::size_t>> large_shapes{};
     // Each of these sizes has a case that makes long_calls calls after one setup().
     std::vector<std::size_t> long_lives{3, 12};
     std::size_t long_calls = 300;

@@ -100,6 +100,16 @@ def test_a_certain_uninitialised_read_is_an_error(either, lab, reading):
     assert "'seen' uninitialised" in finding.message
 
 
+def test_a_students_own_min_may_write_through_its_reference(grader, lab):
+    own = """#include <cstdio>
+        static void min(std::span<std::uint8_t> all, int& least) {
+            for (std::size_t i = 0; i < all.size(); ++i)
+                if (i == 0 || all[i] < least) least = all[i];
+        }"""
+    body = "int seen; min(samples, seen); volatile bool any = !samples.empty(); if (any) "
+    assert grader.check(lab, clamp(f"{body} {{ {HARMLESS_USE} }} {CLAMP_LOOP}", own)) is None
+
+
 def test_a_read_that_the_compiler_only_suspects_is_a_warning(student):
     body = f"""int seen; volatile bool any = !samples.empty();
         if (any) seen = samples[0]; if (any) {{ {HARMLESS_USE} }} {CLAMP_LOOP}
@@ -126,8 +136,15 @@ def test_only_the_students_own_warnings_are_shown_once_each_and_capped():
     assert len(shown) == MAX_WARNINGS + 1
 
 
-def test_a_compiler_that_the_system_killed_is_not_the_students_fault():
-    killed = Finished(1, "g++: fatal error: Killed signal terminated program cc1plus\n")
+@pytest.mark.parametrize(
+    "said",
+    [
+        "g++: fatal error: Killed signal terminated program cc1plus",
+        "collect2: fatal error: ld terminated with signal 9 [Killed]",
+    ],
+)
+def test_a_compiler_that_the_system_killed_is_not_the_students_fault(said):
+    killed = Finished(1, f"{said}\ncompilation terminated.\n")
     with pytest.raises(GraderError, match="memory"):
         explain_build_error(killed, clamp())
 

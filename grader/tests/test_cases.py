@@ -104,7 +104,8 @@ def test_a_failure_that_needs_the_earlier_cases_is_replayed_with_them(grader, ol
     source = window("static int calls", "sum + (++calls == 999)")
     finding = grader.check(older, source)
     assert "passes by itself" in finding.next_step
-    assert grader.check(older, source, finding.case.id).mismatch == finding.mismatch
+    again = grader.check(older, source, finding.case.id)
+    assert (again.mismatch, again.case.id) == (finding.mismatch, finding.case.id)
 
 
 def test_a_case_replays_in_the_container_as_it_does_natively(grader, contained, lab):
@@ -176,3 +177,13 @@ def test_a_listed_large_shape_is_shrunk_and_replayed(grader, course):
     finding = grader.check(lab, source)
     assert [dimension.name for dimension in finding.case.shape] == ["pulses", "ranges"]
     assert grader.check(lab, source, finding.case.id).mismatch == finding.mismatch
+
+
+def test_a_listed_shape_that_fails_before_its_dimensions_are_known_is_a_verdict(grader, course):
+    lab = course.lab("open-addressing")
+    text = lab.starter().data.replace(b"open_cache(", b"opened(") + (
+        b"std::unique_ptr<NameCache> open_cache(std::span<const Entry> entries) {"
+        b"if (entries.size() > 300'000) throw 1; return opened(entries); }"
+    )
+    finding = grader.check(lab, Source("mine.cpp", text))
+    assert (finding.outcome, "while preparing" in finding.message) == ("crash", True)

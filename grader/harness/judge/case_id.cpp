@@ -27,7 +27,8 @@ bool is_within(const CaseId& id, const Plan& plan) {
         return sizes.least <= id.size && id.size <= sizes.most;
     }
     return !id.timed && std::ranges::any_of(plan.large_shapes, [&](const auto& shape) {
-        const auto both = std::views::take(shape.size() - 1);
+        // A case that failed in prepare() may not have asked for every dimension yet.
+        const auto both = std::views::take(std::min(shape.size() - 1, id.dimensions.size()));
         return id.size <= shape.back() &&
                std::ranges::equal(id.dimensions | both, shape | both, std::less_equal());
     });

@@ -14,8 +14,9 @@ _OWN_LINE = re.compile(rf"{re.escape(SUBMISSION)}:(\d+)")
 _ERROR = re.compile(r"^(.*?)(?:fatal )?[Ee]rror: (.*)$", re.MULTILINE)
 _OUT_OF_MEMORY = re.compile(r"out of memory|memory exhausted|Cannot allocate memory")
 _TOO_LARGE = re.compile(r"File size limit exceeded|File too large")
-# Only the first line counts: after it, a submission can put any text into a message of its own.
-_KILLED_BY_SYSTEM = re.compile(r"\S+: fatal error: Killed signal terminated program")
+KILLED_BY_SYSTEM = re.compile(
+    r"^\S+: fatal error: (?:Killed signal terminated|ld terminated with signal 9)", re.MULTILINE
+)
 _FIRST_ERROR = "Fix the first error; later ones often follow from it."
 _NO_OPENMP = (
     "It calls OpenMP, which is not available.",
@@ -24,7 +25,8 @@ _NO_OPENMP = (
 
 
 def explain_build_error(failed: Finished, source: Source) -> Finding:
-    if _KILLED_BY_SYSTEM.match(failed.output) and SUBMISSION not in failed.output:
+    # A submission can put those words into a message of its own, which then names its file.
+    if KILLED_BY_SYSTEM.search(failed.output) and SUBMISSION not in failed.output:
         raise GraderError("The system killed the compiler, most likely for want of memory.")
     if located := _first_located_error(failed.output):
         said, line = located

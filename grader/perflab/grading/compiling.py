@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from perflab.course.source import Source
 from perflab.errors import GraderError
-from perflab.grading.build_errors import as_later_standard, explain_build_error
+from perflab.grading.build_errors import KILLED_BY_SYSTEM, as_later_standard, explain_build_error
 from perflab.grading.compiler import Compiler
 from perflab.grading.instruction_set import find_avx512
 from perflab.grading.uninitialised import find_uninitialised_read
@@ -65,6 +65,9 @@ def _build(compiler: Compiler) -> Finished:
             raise GraderError("The disk is full. Make room, and try again.")
         _clear(compiler.sandbox)
         built = compiler.build_workers()  # it may have been full a moment ago
+    if built.status != 0 and KILLED_BY_SYSTEM.search(built.output):
+        # Without warnings, nothing in the output can pass for the submission's own error.
+        built = replace(compiler, options=[*compiler.options, "-w"]).build_workers()
     return built
 
 

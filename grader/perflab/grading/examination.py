@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from perflab.course.lab import Lab
 from perflab.course.source import Source
-from perflab.errors import UnfitMachineError
+from perflab.errors import UnfitMachineError, UsageError
 from perflab.grading.compiling import compile_submission
 from perflab.grading.failures import baseline_fault, capped, explain_failure
-from perflab.grading.judge import Judge, WorkerFailedError, open_judge
-from perflab.grading.shrinking import shrink
+from perflab.grading.judge import Judge, UnknownCaseError, WorkerFailedError, open_judge
+from perflab.grading.shrinking import FIRST_CASES, shrink, with_earlier_cases
 from perflab.grading.trials import Trials
 from perflab.results.model import Finding, Outcome
 from perflab.toolchain.base import Build, Kit, Toolchain
@@ -118,9 +118,13 @@ def _check(judge: Judge, kit: Kit) -> str:
 def _replay(judge: Judge, kit: Kit, case: str) -> str:
     """A case that is large or timed may be too slow for a sanitizer, which is no failure."""
     for build in reversed(kit.builds):
-        error = judge.rerun("replay", case, build)
+        try:
+            error = judge.rerun("replay", case, build)
+        except UnknownCaseError as unknown:
+            advice = "Copy all of it, and pull the course's latest version."
+            raise UsageError(f"--case: {unknown} {advice}") from unknown
         if error and (build == "optimised" or error.failure.kind not in ("timeout", "memory")):
-            raise error
+            raise with_earlier_cases(error) if case.startswith(FIRST_CASES) else error
     return ""
 
 

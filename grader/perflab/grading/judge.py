@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, ValidationError
 
 from perflab.course.manifests import MetricKind
-from perflab.errors import GraderError, UnfitMachineError, UsageError
+from perflab.errors import GraderError, UnfitMachineError
 from perflab.grading.compiler import program
 from perflab.results.model import FailingCase, Mismatch, Record, Score
 from perflab.toolchain.base import KIT, Build, Sandbox
@@ -81,6 +81,10 @@ class WorkerFailedError(Exception):
         self.build: Build = build
 
 
+class UnknownCaseError(GraderError):
+    """The judge cannot make a case from this ID."""
+
+
 def _kind(build: Build) -> str:
     return "optimised" if build == "optimised" else "sanitized"
 
@@ -132,10 +136,7 @@ class Judge:
         except WorkerFailedError as error:
             return error
         if reply.unknown_case:
-            raise UsageError(
-                f"--case: this lab has no case {case}. Copy all of it, and pull the course's "
-                "latest version."
-            )
+            raise UnknownCaseError(f"This lab has no case {case}.")
         return None
 
     def start_baseline(self, build: Build) -> None:

@@ -14,10 +14,10 @@ def shrink(judge: Judge, error: WorkerFailedError) -> WorkerFailedError:
     if failure.case is None or failure.kind not in _WORTH_SHRINKING + _CUMULATIVE:
         return error
     if failure.kind in _CUMULATIVE:
-        return _with_earlier_cases(error)
+        return with_earlier_cases(error)
     smallest = judge.rerun("shrink", failure.case.id, error.build)
     if smallest is None or smallest.failure.case is None:
-        return _with_earlier_cases(error)
+        return with_earlier_cases(error)
     if error.build == "optimised":
         # The sanitizers skip large cases, but they can say on which line this one goes wrong.
         located = judge.rerun("replay", smallest.failure.case.id, "address")
@@ -26,7 +26,7 @@ def shrink(judge: Judge, error: WorkerFailedError) -> WorkerFailedError:
     return smallest
 
 
-def _with_earlier_cases(error: WorkerFailedError) -> WorkerFailedError:
+def with_earlier_cases(error: WorkerFailedError) -> WorkerFailedError:
     """Names the case together with all that ran before it."""
     failure = error.failure
     if failure.case is None or not failure.position:

@@ -23,8 +23,9 @@ _MAX_GRAPH_BYTES = 32 << 20
 _WARNING = re.compile(r"'((?!__)[^']*)' (is|may be) used uninitialized")
 _PLACE = re.compile(r"\[([^][ ]+):(\d+):\d+[^][]*\] ")
 _ENTRY_BLOCK = "2"
-# These take references, and only read them.
+# The standard's take references and only read them. A call does not show whose function it is.
 _READING_CALL = re.compile(r"\b(?:min|max|clamp)(?:<.*>)?D\.\d+ \(")
+_OWN_NAMESAKE = re.compile(r"^;; Function (?!std::)(?:\S*::)?(?:min|max|clamp)\b", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class _Function:
     variables: list[str]  # as name and unique number, such as sumD.123
     blocks: dict[str, list[str]]
     successors: dict[str, list[str]]
+    min_and_max_only_read: bool
 
 
 def find_uninitialised_read(
@@ -65,6 +67,7 @@ def _finding(name: str, source: Source, line: int) -> Finding:
 
 
 def _functions(graph: str) -> Iterator[_Function]:
+    only_standard = not _OWN_NAMESAKE.search(graph)
     for text in graph.split("\n;; Function ")[1:]:
         head, *parts = re.split(r"^ *<bb (\d+)> ?:$", text, flags=re.MULTILINE)
         if SUBMISSION in text and text.rstrip().endswith("}"):
@@ -74,6 +77,7 @@ def _functions(graph: str) -> Iterator[_Function]:
                 re.findall(r"^(?! *static ).* (\w+D\.\d+)(?:\[\d+\])*;$", locals_, re.MULTILINE),
                 {n: body.splitlines() for n, body in zip(parts[::2], parts[1::2], strict=True)},
                 {number: targets.split() for number, targets in edges},
+                only_standard,
             )
 
 
@@ -91,16 +95,20 @@ def _certain_read(function: _Function, variable: str) -> int | None:
             waiting += fresh
             continue
         place = _PLACE.search(use)
-        if not _reads(_PLACE.sub("", use), mention) or not place or place[1] != SUBMISSION:
+        if (
+            not _reads(function, _PLACE.sub("", use), mention)
+            or not place
+            or place[1] != SUBMISSION
+        ):
             return None
         lines.append(int(place[2]))
     return min(lines, default=None)
 
 
-def _reads(statement: str, mention: re.Pattern[str]) -> bool:
+def _reads(function: _Function, statement: str, mention: re.Pattern[str]) -> bool:
     """In doubt it does not: whoever has the variable's address may write to it."""
     if "asm" in statement:
         return False
     if "&" in statement.replace(" & ", " "):
-        return bool(_READING_CALL.search(statement))
+        return function.min_and_max_only_read and bool(_READING_CALL.search(statement))
     return bool(mention.search(statement.split(" = ", 1)[-1])) and "={v}" not in statement

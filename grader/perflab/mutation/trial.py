@@ -9,6 +9,7 @@ from perflab.course.source import Source
 from perflab.errors import GraderError
 from perflab.grading.compiler import Compiler
 from perflab.grading.compiling import compile_submission
+from perflab.grading.examination import require_working_sanitizer
 from perflab.grading.failures import baseline_fault
 from perflab.grading.judge import Judge, WorkerFailedError, open_judge
 from perflab.mutation.builder import MutantBuilder
@@ -60,6 +61,8 @@ class MutantTrial:
                 except WorkerFailedError as error:
                     if error.failure.trusted:
                         raise baseline_fault(error.failure) from error
+                    if error.build != "optimised" and error.failure.stage == "start":
+                        require_working_sanitizer(judge, error.build, every_time=True)
                     return "killed"
             source = Source("mutant", text.encode())
             if slip == UNINITIALISED and compile_submission(sandbox, self.kit, source).rejection:

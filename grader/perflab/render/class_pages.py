@@ -22,11 +22,11 @@ from perflab.results.model import Outcome, Result
 
 _LEADERS = 20
 _FEEDBACK_NAME = re.compile(r"[0-9a-f]{32}\.html")
-_AGAIN = "Run ./perflab grade to see the details."
+_AGAIN = "Run ./perflab grade to see the details, or read the run on your last push."
 # The grader's own messages for these can quote the student's code, and with it their name.
 _PUBLIC_WORDING = {
-    Outcome.BUILD_ERROR: f"It does not compile. {_AGAIN}",
-    Outcome.CRASH: f"It crashes, or a sanitizer stops it. {_AGAIN}",
+    Outcome.BUILD_ERROR: f"It does not compile, or it reads an uninitialised variable. {_AGAIN}",
+    Outcome.CRASH: f"It crashes, a sanitizer stops it, or it uses AVX-512. {_AGAIN}",
     **dict.fromkeys(
         (Outcome.INCONCLUSIVE, Outcome.UNSUPPORTED, Outcome.ERROR),
         "The runner could not judge it. That is no mark against you, and staff can see it.",

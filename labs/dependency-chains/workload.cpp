@@ -60,6 +60,13 @@ void record(perflab::Random& random, std::span<float> samples,
         const float level = random.one_in(2) ? 0 : (random.one_in(2) ? 1 : -1);
         std::ranges::fill(samples.subspan(first, count), level);
     }
+    if (random.one_in(4)) {
+        // A quiet recording, in which a tone can still be far above the tolerance.
+        const float gain = 1.0F / static_cast<float>(1 << random.between(1, 16));
+        for (float& sample : samples) {
+            sample *= gain;
+        }
+    }
 }
 
 struct ToneWorkload : perflab::Workload<Buffers> {

@@ -14,5 +14,7 @@ inline std::string to_text(Mode mode) {
 struct Buffers : perflab::BufferSet {
     Input<Mode> modes{this, "modes"};
     Input<Pixel> layers{this, "layers"};  // one after another
+    // For each layer: 1 if its pixels equal those of the layer below, and are passed as those.
+    Input<std::uint8_t> shares{this, "shares pixels"};
     InPlace<Pixel> canvas{this, "canvas"};
 };

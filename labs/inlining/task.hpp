@@ -22,5 +22,6 @@ struct Layer {
 };
 
 // Lays each layer on the canvas, from first to last. There may be up to 1,000 layers and any
-// number of pixels, or none of either, and a mode may occur any number of times.
+// number of pixels, or none of either, and a mode may occur any number of times. Two layers may
+// share their pixels.
 void flatten(std::span<const Layer> layers, std::span<Pixel> canvas);

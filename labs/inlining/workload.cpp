@@ -59,6 +59,7 @@ struct LayerWorkload : perflab::Workload<Buffers> {
         } else {
             generate_stack(test);
         }
+        share_some_pixels(test);
     }
 
     // The pixel in the top layer.
@@ -98,6 +99,17 @@ private:
         for (std::size_t pair = 0; pair < all_pairs; ++pair) {
             given.canvas[pair] = pair / 256;
             given.layers[pair] = pair % 256;
+        }
+    }
+
+    void share_some_pixels(perflab::Case& test) {
+        const std::span<std::uint8_t> shares = given.shares.resize(given.modes.size());
+        for (std::size_t layer = 0; layer < shares.size(); ++layer) {
+            shares[layer] = !test.timed && layer > 0 && test.random.one_in(8);
+            if (shares[layer] != 0) {
+                Pixel* const pixels = given.layers.data() + layer * test.size;
+                std::copy_n(pixels - test.size, test.size, pixels);
+            }
         }
     }
 

@@ -93,11 +93,14 @@ private:
         }
     }
 
-    // One colour or one edge changes, which a careless test for "the same legend" misses.
+    // Two colours swap, or one colour or edge changes. A careless test for "the same legend" misses
+    // that.
     void adjust_legend(perflab::Random& random) {
         const std::span<Band> legend = given.legend;
         const std::size_t band = random.below(legend.size());
-        if (band + 1 == legend.size() || random.one_in(2)) {
+        if (band > 0 && random.one_in(3)) {
+            std::swap(legend[band].colour, legend[band - 1].colour);
+        } else if (band + 1 == legend.size() || random.one_in(2)) {
             legend[band].colour ^= 1 << random.below(16);
         } else {
             const std::size_t lowest = band == 0 ? 0 : legend[band - 1].strongest + 1;

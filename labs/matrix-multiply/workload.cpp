@@ -121,7 +121,7 @@ struct ProductWorkload : perflab::Workload<Buffers> {
 
     void check() const override {
         if (answer.c.size() != shape.rows * shape.columns) {
-            perflab::reject("the answer has the wrong size");
+            perflab::reject("The answer has the wrong size");
         }
         if (shape.rows * shape.depth * shape.columns > most_terms_checked_in_full) {
             check_cheaply();

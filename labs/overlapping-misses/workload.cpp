@@ -41,6 +41,11 @@ public:
                 .items = timed_bytes,
                 .edge_sizes = {63, 127, 128, 255},
                 .largest_size = most_states - 1,
+                // A jumbo packet whose length, cut to 16 bits, is less than the usual ones'.
+                .large_shapes = {{40, 900, 65'537, 2000},
+                                 {40, 900, 65'540, 2000},
+                                 {100, 900, 65'536, 2000},
+                                 {100, 900, 131'073, 2000}},
                 // Tables of one size in a row, so that a new one turns up at an old one's address.
                 .long_lives = {12, 12, 12, 12, 12, 12},
                 .long_calls = 60,
@@ -134,6 +139,9 @@ private:
             const std::size_t first = random.below((packets.size() - count) / wanted + 1) * wanted;
             for (Packet& packet : std::span(packets).subspan(first, count)) {
                 packet.length = random.between(jumbo - jumbo / 8, jumbo);
+            }
+            if (count > 0) {
+                packets[first].length = jumbo;
             }
         }
         place(random, packets);

@@ -17,11 +17,13 @@ constexpr std::size_t small_sizes = 12;
 // Few, because each lap of a ring may be a wait for the other thread, which a busy machine makes
 // long.
 constexpr std::size_t most_laps = 256;
+// At this edge size, ThreadSanitizer sees the largest ring reuse its slots.
+constexpr std::size_t two_laps = 2 * largest_capacity + 1;
 
 // Half of the cases take the largest ring that they go round twice, so that each capacity gets its
 // turn. The others have a smaller one, or now and then one that they may never fill.
 std::size_t choose_capacity(perflab::Case& test) {
-    if (test.timed) {
+    if (test.timed || test.size == two_laps) {
         return largest_capacity;
     }
     const std::size_t fitting = std::clamp<std::size_t>(test.size / 2, 4, largest_capacity);
@@ -87,7 +89,7 @@ public:
     perflab::Plan plan() const override {
         return {.timed_size = timed_events,
                 .items = timed_events,
-                .edge_sizes = {31, 100},
+                .edge_sizes = {31, 100, two_laps},
                 .small_sizes = small_sizes,
                 .largest_size = timed_events * 5 / 4,
                 .drawn_cases = 48,

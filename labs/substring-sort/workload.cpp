@@ -94,6 +94,8 @@ public:
                 .edge_sizes = {2, 3, 4, 5, 6, 7, 8, 9, 16, 17, 33, 64},
                 // Each half of the largest sort has over 2^16 entries.
                 .largest_size = 132'000,
+                // Enough long substrings for some to share a prefix of nearly their whole length.
+                .large_shapes = {{300'000, longest_spread, 100}},
                 .size_name = "substrings"};
     }
 

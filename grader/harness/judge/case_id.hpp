@@ -28,7 +28,8 @@ struct CaseId {
     // first.
     std::string text() const;
     // The buffers start this many elements past a cache line, to catch assumptions about alignment.
-    std::size_t skew() const { return timed ? 0 : seeds.front() % 3; }
+    // A trial, which has a seed for each call, has none.
+    std::size_t skew() const { return seeds.size() > 1 ? 0 : seeds.front() % 3; }
 };
 
 struct UnknownCase : std::invalid_argument {

@@ -134,7 +134,8 @@ std::vector<CaseId> timed_like_cases(const Plan& plan) {
     std::vector<CaseId> cases;
     cases.reserve(sizes.size());
     for (const std::size_t size : sizes) {
-        cases.push_back({.size = size, .seeds = {size}, .timed = true});
+        // With a skew of one, since the trials have this shape only on a line's boundary.
+        cases.push_back({.size = size, .seeds = {size * cases_per_size + 1}, .timed = true});
     }
     return cases;
 }

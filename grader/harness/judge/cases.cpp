@@ -43,7 +43,7 @@ void run_against_baseline(const CaseId& id, Worker& worker, const Program& basel
     Worker opponent(baseline, false, 0);
     run.blamed_for([&] {
         for (Worker* side : {&opponent, &worker}) {
-            side->prepare(workload, {.guarded = true});
+            side->prepare(workload, {.skew_elements = id.skew(), .guarded = true});
         }
         while (run.next_call()) {
             opponent.call(workload);

@@ -14,12 +14,12 @@ namespace perflab {
 template <std::floating_point T, Role role>
 void expect_near(const Buffer<T, role>& actual, std::size_t index, double exact, double allowed) {
     if (index >= actual.size()) {
-        reject("the answer is too short");
+        reject("The answer is too short");
     }
     const double found = actual[index];
     if (!(std::abs(found - exact) <= allowed)) {
         std::array<char, 96> reason{};
-        std::snprintf(reason.data(), reason.size(), "it is %.9g, and should be within %.2g of %.9g",
+        std::snprintf(reason.data(), reason.size(), "It is %.9g, and should be within %.2g of %.9g",
                       found, allowed, exact);
         reject(actual, index, reason.data());
     }

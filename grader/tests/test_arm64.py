@@ -53,7 +53,9 @@ def test_a_lab_tells_right_from_wrong_on_arm64(course, native, build, name):
     )
     kit = build / "kits" / name
     recipe = json.loads((kit / "recipe.json").read_text())
-    sources = [*lab.staff("reference"), *lab.staff("expert"), lab.staff("wrong_*")[-1]]
+    # Emulation skips the large cases, which alone make a stamp wrap.
+    mistake = [s for s in lab.staff("wrong_*") if "wrapping_stamp" not in s.name][-1]
+    sources = [*lab.staff("reference"), *lab.staff("expert"), mistake]
     programs = ["baseline-optimised", *(f"candidate-{n}" for n in range(len(sources)))]
     compiler = [recipe["compiler"], *recipe["flags"]["optimised"], "-g0", "-I."]
     compilers = [

@@ -17,6 +17,7 @@ from perflab.toolchain.process import Finished
 from support import CLAMP, CLAMP_LOOP, clamp, command, environment, perflab, results
 
 x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="uses x86 intrinsics")
+THOROUGH = pytest.mark.thorough
 EVERYTHING = """#pragma GCC optimize("O3,unroll-loops")
 #pragma GCC target("avx2,bmi,bmi2,lzcnt,popcnt")
 #include <bits/stdc++.h>
@@ -27,15 +28,15 @@ WIDE_FUNCTION = f"""#include <immintrin.h>
     asm volatile("vpxord %%zmm1, %%zmm1, %%zmm1" ::: "xmm1"); {WIDE} }}"""
 
 
-@pytest.fixture(params=["native", "contained"])
+@pytest.fixture(params=["native", pytest.param("contained", marks=THOROUGH)])
 def either(request, course):
     return Grader(request.getfixturevalue(request.param))
 
 
 @x86
-def test_every_header_and_the_usual_pragmas_compile_together(either, lab):
+def test_every_header_and_the_usual_pragmas_compile_together(contained, lab):
     text = f"{EVERYTHING}\n".encode() + clamp(f"std::vector<int> some(9); {CLAMP_LOOP}").data
-    assert either.check(lab, Source("mine.cpp", text)) is None
+    assert Grader(contained).check(lab, Source("mine.cpp", text)) is None
 
 
 def test_a_header_that_only_some_compilers_include_unasked_is_added(either, lab):
@@ -75,6 +76,7 @@ def test_avx512_is_refused_whether_or_not_this_machine_has_it(grader, lab):
 
 
 @x86
+@pytest.mark.thorough
 def test_avx512_behind_a_test_of_the_processor_is_right_everywhere(grader, lab):
     body = f'if (__builtin_cpu_supports("avx512f")) wide(samples); {CLAMP_LOOP}'
     assert grader.check(lab, clamp(body, WIDE_FUNCTION)) is None
@@ -100,6 +102,7 @@ def test_a_certain_uninitialised_read_is_an_error(either, lab, reading):
     assert "'seen' uninitialised" in finding.message
 
 
+@pytest.mark.thorough
 def test_a_students_own_min_may_write_through_its_reference(grader, lab):
     own = """#include <cstdio>
         static void min(std::span<std::uint8_t> all, int& least) {
@@ -149,7 +152,9 @@ def test_a_compiler_that_the_system_killed_is_not_the_students_fault(said):
         explain_build_error(killed, clamp())
 
 
-@pytest.mark.parametrize("room", ["12k", "400k", "1500k"])
+@pytest.mark.parametrize(
+    "room", ["12k", *(pytest.param(n, marks=THOROUGH) for n in ("400k", "1500k"))]
+)
 def test_a_full_disk_is_never_a_build_error(native, student, lab, room):
     if subprocess.run(["unshare", "--map-root-user", "--mount", "true"]).returncode != 0:
         pytest.skip("this user may not make a mount namespace")

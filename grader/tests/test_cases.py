@@ -62,6 +62,7 @@ def test_a_size_between_the_listed_ones_is_drawn_and_shrunk(grader, older):
     assert (finding.outcome, size(finding), finding.mismatch.index) == ("wrong", 1501, 1500)
 
 
+@pytest.mark.thorough
 def test_a_size_past_the_timed_one_is_tried(grader, older):
     finding = grader.check(older, window(each="sum + (i == 210'000)"))
     assert (finding.outcome, finding.mismatch.index) == ("wrong", 210_000)
@@ -108,6 +109,7 @@ def test_a_failure_that_needs_the_earlier_cases_is_replayed_with_them(grader, ol
     assert (again.mismatch, again.case.id) == (finding.mismatch, finding.case.id)
 
 
+@pytest.mark.thorough
 def test_a_case_replays_in_the_container_as_it_does_natively(grader, contained, lab):
     source = clamp(f"{CLAMP_LOOP} if (samples.size() > 70'000) samples[69'999] ^= 1;")
     official = Grader(contained).check(lab, source)
@@ -128,6 +130,7 @@ def test_a_matrix_is_shrunk_in_each_dimension_and_shown_in_its_shape(grader, cou
     assert "in row 0 and column 8" in screen(finding)
 
 
+@pytest.mark.thorough
 def test_the_input_is_shown_around_the_first_difference(grader, course):
     lab = course.lab("simd-scan")
     (reference,) = lab.staff("reference")
@@ -141,6 +144,7 @@ def test_the_input_is_shown_around_the_first_difference(grader, course):
     assert (shown.focus, shown.cells[missed - shown.start] in ",\n") == (missed, True)
 
 
+@pytest.mark.thorough
 def test_verify_names_padding_in_an_answers_type(student, older, request):
     folder = student / "labs/padded"
     shutil.copytree(older.folder, folder)
@@ -165,6 +169,7 @@ def test_verify_names_padding_in_an_answers_type(student, older, request):
     assert '"pairs" differs only in the padding of its type' in finished.stdout
 
 
+@pytest.mark.thorough
 def test_a_listed_large_shape_is_shrunk_and_replayed(grader, course):
     lab = course.lab("tiled-transpose")
     (reference,) = lab.staff("reference")
@@ -179,6 +184,7 @@ def test_a_listed_large_shape_is_shrunk_and_replayed(grader, course):
     assert grader.check(lab, source, finding.case.id).mismatch == finding.mismatch
 
 
+@pytest.mark.thorough
 def test_a_listed_shape_that_fails_before_its_dimensions_are_known_is_a_verdict(grader, course):
     lab = course.lab("open-addressing")
     text = lab.starter().data.replace(b"open_cache(", b"opened(") + (

@@ -49,12 +49,14 @@ def test_a_wrong_answer_is_marked_on_the_screen(student):
     lines = [line.split() for line in finished.stdout.splitlines()]
     assert finished.returncode == 1
     assert lines[0] == ["WRONG", CLAMP]
-    at = lines.index(["expected", "1"])
-    assert lines[at - 1 : at + 3] == [
-        ["samples", "17"],
-        ["expected", "1"],
-        ["actual", "17"],
-        ["^^"],
+    at = [line[:1] for line in lines].index(["expected"])
+    (_, limit), (_, sample) = lines[at - 2 : at]
+    assert lines[at - 2 : at + 3] == [
+        ["limit", limit],
+        ["samples", sample],
+        ["expected", limit],
+        ["actual", sample],
+        ["^" * len(sample)],
     ]
 
 

@@ -105,5 +105,5 @@ def test_an_extra_header_counts_only_for_the_labs_that_include_it(scratch):
         return [course.lab(name).fingerprint for name in (CLAMP, "false-sharing")]
 
     before = fingerprints()
-    edit(scratch / "grader/harness/include/perflab/extras/draws.hpp", ">> 40", ">> 41")
+    edit(scratch / "grader/harness/include/perflab/extras/draws.hpp", "0x1p-24F", "0x1p-25F")
     assert [old == new for old, new in zip(before, fingerprints(), strict=True)] == [False, True]

@@ -58,6 +58,7 @@ def test_gdb_stops_in_the_students_own_code(student, source, line, size):
     assert f"$1 = {size}" in shown
 
 
+@pytest.mark.thorough
 def test_a_failure_of_the_timed_rounds_is_replayed_from_its_attempt(student):
     late = "static int calls; if (samples.size() == 4 << 20 && ++calls == 3) samples[9] ^= 1;"
     in_slot(student, clamp(f"{CLAMP_LOOP} {late}"))
@@ -67,6 +68,7 @@ def test_a_failure_of_the_timed_rounds_is_replayed_from_its_attempt(student):
     assert (finished.returncode, result["case"]["id"] in finished.stdout) == (1, True)
 
 
+@pytest.mark.thorough
 def test_a_case_that_was_fixed_passes(student):
     in_slot(student, clamp())
     finished = perflab(student, "debug", CLAMP, "--case", "size301-seed5-calls1")

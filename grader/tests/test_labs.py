@@ -85,3 +85,21 @@ def test_the_cmake_preset_builds_a_slot_without_the_grader(scratch):
     )
     assert (scratch / "build/ide" / target).is_file()
     assert "solution.cpp" in (scratch / "build/ide/compile_commands.json").read_text()
+
+
+@pytest.mark.parametrize(
+    ("name", "file", "said"),
+    [
+        ("matrix-multiply", "wrong_stale_packed_block", "rows by depth by columns"),
+        ("false-sharing", "wrong_lost_maximum", "its collections together make"),
+        ("page-faults", "wrong_wrapping_stamp", "in call"),
+        ("arena-allocation", "wrong_leaks_texts", "Its memory grows"),
+    ],
+)
+@pytest.mark.thorough
+def test_a_mistake_that_small_cases_miss_is_found_for_its_own_reason(
+    course, grader, name, file, said
+):
+    lab = course.lab(name)
+    finding = grader.check(lab, *lab.staff(file))
+    assert (finding.outcome, said in finding.message) == ("wrong", True), finding.message

@@ -12,6 +12,7 @@ from support import CLAMP, copy_course, environment
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_an_archive_without_run_bits_works_in_an_awkward_folder_under_pip_user(tmp_path):
     root = copy_course(tmp_path / 'o\'brien; "perf" $course')
     for script in (root / "perflab", *root.glob("tools/*.sh")):

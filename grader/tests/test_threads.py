@@ -76,7 +76,9 @@ def test_a_load_that_overtakes_a_store_is_caught_on_the_processor(course, grader
     (reference,) = lab.staff("reference")
     weakened = reference.data.replace(b".store(table)", b".store(table, std::memory_order_release)")
     finding = grader.check(lab, Source("mine.cpp", weakened))
-    assert (finding.outcome, "only seq_cst" in finding.message) == ("wrong", True)
+    # The table is destroyed while in use. Timing decides whether the driver or a sanitizer sees it.
+    assert finding.outcome in ("wrong", "crash")
+    assert re.search("only seq_cst|already freed", finding.message)
 
 
 def test_a_solution_that_relies_on_fences_is_told_why_they_are_excluded(grader, threaded):

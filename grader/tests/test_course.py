@@ -102,7 +102,7 @@ def test_an_extra_header_counts_only_for_the_labs_that_include_it(scratch):
 
     def fingerprints():
         course = load_course(scratch)
-        return [course.lab(name).fingerprint for name in (CLAMP, "false-sharing")]
+        return [course.lab(name).fingerprint for name in (CLAMP, "spectre-v1")]
 
     before = fingerprints()
     edit(scratch / "grader/harness/include/perflab/extras/draws.hpp", "0x1p-24F", "0x1p-25F")

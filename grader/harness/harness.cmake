@@ -113,8 +113,21 @@ function(perflab_lab folder)
 
   string(JOIN ", " recipes ${recipes})
   file(GENERATE OUTPUT "${kit}/recipe.json" CONTENT
-    "{\"protocol\": 2, \"compiler\": \"${CMAKE_CXX_COMPILER}\", \"flags\": {${recipes}},
+    "{\"protocol\": 3, \"compiler\": \"${CMAKE_CXX_COMPILER}\", \"flags\": {${recipes}},
  \"libraries\": [\"${PERFLAB_LIBRARY}\"]}\n")
+
+  # The staff's solutions that submissions race against. They stay outside the kit.
+  foreach(opponent reference expert)
+    if(EXISTS "${folder}/staff/${opponent}.cpp")
+      set(target ${lab}.opponent.${opponent})
+      perflab_worker(${target} "${folder}/staff/${opponent}.cpp" ${lab}.driver.optimised optimised
+        EXCLUDE_FROM_ALL)
+      target_include_directories(${target} PRIVATE "${kit}")
+      target_link_options(${target} PRIVATE -s)
+      set_target_properties(${target} PROPERTIES
+        OUTPUT_NAME ${opponent} RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/opponents/${lab}")
+    endif()
+  endforeach()
 
   # For IDEs. The grader compiles the slot's bytes itself, from the recipe.
   if(NOT PERFLAB_FOR_GRADER AND EXISTS "${folder}/solution.cpp")

@@ -12,9 +12,12 @@
 //   shrink CASE optimised|sanitized SOLUTION [BASELINE]    the same, and then smaller ones
 //   start BASELINE                                         only starts a sanitized build
 //   control                                                only the lab's control
-//   race BASELINE SOLUTION                                 one timed round
+//   load BYTES                                             an opponent, whose bytes follow
+//   probe                                                  whether the lab's cores are free
+//   race baseline|solution PROGRAM OPPONENT...             one timed round
 //   score SOLUTION                                         one trial of accuracy
 //
+// Wherever `baseline` or BASELINE stands, it may be any trusted program, such as an opponent.
 // A CPU that is named twice runs two threads, which is enough to check a threaded lab.
 // Words are separated by tabs. The judge greets with the CPUs that it was allowed, and leaves at
 // the end of its input. Statistics and wording belong to the grader.
@@ -30,6 +33,8 @@
 #include "judge/case_list.hpp"
 #include "judge/cases.hpp"
 #include "judge/failure.hpp"
+#include "judge/opponent.hpp"
+#include "judge/probe.hpp"
 #include "judge/race.hpp"
 #include "judge/shrink.hpp"
 #include "judge/system.hpp"
@@ -85,6 +90,15 @@ Json controlled(const std::function<Json()>& trial) {
     return measured;
 }
 
+Json race(const std::vector<std::string>& words) {
+    const Program solution{words.at(2), Build::optimised, words.at(1) == "baseline", {}};
+    std::vector<Program> opponents{baseline_at(words.at(3))};
+    for (std::size_t word = 4; word < words.size(); ++word) {
+        opponents.push_back(baseline_at(words[word]));
+    }
+    return controlled([&] { return Json::object({{"race", run_race(solution, opponents)}}); });
+}
+
 Json obey(const std::vector<std::string>& words) {
     if (words.at(0) == "check") {
         return Json::object({{"checked", run_untimed_cases(program_to_check(words))}});
@@ -105,9 +119,13 @@ Json obey(const std::vector<std::string>& words) {
         return controlled([] { return Json::object({}); });
     }
     if (words.at(0) == "race") {
-        const Program baseline = baseline_at(words.at(1));
-        const Program solution{words.at(2), Build::optimised, false, {}};
-        return controlled([&] { return Json::object({{"race", run_race(baseline, solution)}}); });
+        return race(words);
+    }
+    if (words.at(0) == "load") {
+        return Json::object({{"path", load_opponent(std::cin, std::stoull(words.at(1)))}});
+    }
+    if (words.at(0) == "probe") {
+        return Json::object({{"probe", timing_json(probe_cores())}});
     }
     if (words.at(0) == "score") {
         const Program solution{words.at(1), Build::optimised, false, {}};

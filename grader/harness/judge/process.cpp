@@ -51,6 +51,12 @@ Nanoseconds chargeable(Nanoseconds elapsed, Nanoseconds waited) {
 
 }  // namespace
 
+Json timing_json(const Timing& timing) {
+    return Json::object({{"wall_ns", timing.wall.count()},
+                         {"cpu_ns", timing.cpu.count()},
+                         {"waited_ns", timing.waited.count()}});
+}
+
 Process::Process(const Program& program, int region, Transcript& transcript)
     : program_(program),
       transcript_(transcript),

@@ -4,6 +4,7 @@
 
 #include <functional>
 
+#include "judge/json.hpp"
 #include "judge/program.hpp"
 #include "judge/system.hpp"
 #include "judge/transcript.hpp"
@@ -23,6 +24,8 @@ struct Timing {
         return *this;
     }
 };
+
+Json timing_json(const Timing& timing);
 
 // A worker's process. It runs only inside these functions, which throw a Failure if it ends or
 // passes a limit.

@@ -13,7 +13,7 @@ enum class Build {
 struct Program {
     std::string path;
     Build build = Build::optimised;
-    // The baseline: its failure is the grader's fault or the machine's.
+    // The baseline or a staff solution: its failure is the grader's fault or the machine's.
     bool trusted = false;
     std::string emulator;
 };

@@ -1,7 +1,9 @@
 #include "judge/race.hpp"
 
-#include <array>
+#include <algorithm>
 #include <memory>
+#include <numeric>
+#include <vector>
 
 #include "judge/case_list.hpp"
 #include "judge/case_run.hpp"
@@ -10,61 +12,79 @@
 namespace perflab {
 namespace {
 
-constexpr std::size_t baseline_side = 0;
-constexpr std::size_t solution_side = 1;
-constexpr int timed_calls = 2;
+constexpr std::size_t solution_side = 0;
+constexpr std::size_t first_opponent = 1;
 
-using Workers = std::array<std::unique_ptr<Worker>, 2>;
-using Timings = std::array<Timing, 2>;
+using Workers = std::vector<std::unique_ptr<Worker>>;
 
-// Both sides get one input that neither has seen.
-Timings run_pair(CaseRun& run, Workers& workers, std::size_t first) {
+// Every worker gets one input that none has seen.
+std::vector<Timing> call_each(CaseRun& run, Workers& workers, std::span<const std::size_t> order) {
     run.next_call();
-    Timings timings;
-    for (const std::size_t side : {first, 1 - first}) {
+    std::vector<Timing> timings(workers.size());
+    for (const std::size_t side : order) {
         timings[side] = workers[side]->call(run.workload());
     }
-    check_timed_answers(run.workload(), *workers[baseline_side], *workers[solution_side]);
+    // The solution's comes last, so that it is not blamed where the opponents disagree.
+    for (std::size_t side = workers.size(); side-- > 0;) {
+        if (side != first_opponent) {
+            check_timed_answers(run.workload(), *workers[first_opponent], *workers[side]);
+        }
+    }
     return timings;
 }
 
-Json per_call(const Timing& total) {
-    return Json::object({{"wall_ns", total.wall.count() / timed_calls},
-                         {"cpu_ns", total.cpu.count() / timed_calls},
-                         {"waited_ns", total.waited.count() / timed_calls}});
+Json per_call(const Timing& total, std::size_t calls) {
+    const auto count = static_cast<Nanoseconds::rep>(calls);
+    return timing_json({total.wall / count, total.cpu / count, total.waited / count});
 }
 
 }  // namespace
 
-Json run_race(const Program& baseline, const Program& solution) {
+Json run_race(const Program& solution, std::span<const Program> opponents) {
+    const std::size_t sides = 1 + opponents.size();
+    const std::size_t timed_calls = sides;
     CaseRun run(secret_case(make_workload()->plan(), 1 + timed_calls));
     AnyWorkload& workload = run.workload();
 
     Random random = Random::secret();
     const std::size_t heap_offset = std::size_t{16} * random.between(1, 256);
     const Placement placement{.shift_lines = random.below(64)};
-    const std::size_t starter = random.below(2);
-    Workers workers;
-    Timings totals;
+    const std::size_t starter = random.below(sides);
+    Workers workers(sides);
+    std::vector<Timing> totals(sides);
     run.blamed_for([&] {
-        for (const std::size_t side : {starter, 1 - starter}) {
-            const Program& program = side == baseline_side ? baseline : solution;
+        for (std::size_t started = 0; started < sides; ++started) {
+            const std::size_t side = (starter + started) % sides;
+            const Program& program = side == solution_side ? solution : opponents[side - 1];
             workers[side] = std::make_unique<Worker>(program, true, heap_offset);
             workers[side]->prepare(workload, placement);
         }
-        run_pair(run, workers, random.below(2));
-        const std::size_t opener = random.below(2);
-        for (const std::size_t first : {opener, 1 - opener}) {
-            const Timings timings = run_pair(run, workers, first);
-            totals[baseline_side] += timings[baseline_side];
-            totals[solution_side] += timings[solution_side];
+        // The solution warms up first. Whatever it evicts from the caches while it is off the
+        // clock, an opponent's own warm-up then brings back.
+        std::vector<std::size_t> order(sides);
+        std::iota(order.begin(), order.end(), solution_side);
+        call_each(run, workers, order);
+        // The last goes first, so each worker has every place once, and follows itself once.
+        for (std::size_t call = 0; call < timed_calls; ++call) {
+            std::ranges::rotate(order, order.end() - 1);
+            const std::vector<Timing> timings = call_each(run, workers, order);
+            for (std::size_t side = 0; side < sides; ++side) {
+                totals[side] += timings[side];
+            }
         }
     });
-    Worker& subject = *workers[solution_side];
-    subject.examine(workload, [&] { workload.inspect(random, [&] { subject.call(workload); }); });
+    if (!solution.trusted) {
+        Worker& subject = *workers[solution_side];
+        subject.examine(workload,
+                        [&] { workload.inspect(random, [&] { subject.call(workload); }); });
+    }
+    std::vector<Json> opponents_times;
+    for (std::size_t side = first_opponent; side < sides; ++side) {
+        opponents_times.push_back(per_call(totals[side], timed_calls));
+    }
     return Json::object({{"items", workload.plan().items},
-                         {"baseline", per_call(totals[baseline_side])},
-                         {"solution", per_call(totals[solution_side])}});
+                         {"solution", per_call(totals[solution_side], timed_calls)},
+                         {"opponents", opponents_times}});
 }
 
 }  // namespace perflab

@@ -1,12 +1,15 @@
 #pragma once
 
+#include <span>
+
 #include "judge/json.hpp"
 #include "judge/program.hpp"
 
 namespace perflab {
 
-// One round: a fresh pair of workers, a warm-up call each, then ABBA or BAAB. Returns each side's
-// times, and throws a Failure if any answer is wrong.
-Json run_race(const Program& baseline, const Program& solution);
+// One round: a fresh worker for the solution and for each opponent, a warm-up call each, and then
+// as many timed calls as there are workers. Returns each worker's times. Throws a Failure if an
+// answer differs from the first opponent's.
+Json run_race(const Program& solution, std::span<const Program> opponents);
 
 }  // namespace perflab

@@ -86,16 +86,16 @@ void Worker::in_stage(const char* stage, AnyWorkload* workload, const std::funct
     }
 }
 
-void check_timed_answers(AnyWorkload& workload, Worker& baseline, Worker& solution) {
+void check_timed_answers(AnyWorkload& workload, Worker& opponent, Worker& solution) {
     if (!workload.plan().one_right_answer) {
-        for (Worker* worker : {&baseline, &solution}) {
+        for (Worker* worker : {&opponent, &solution}) {
             worker->examine(workload, [&] { workload.check(); });
         }
         return;
     }
     const auto answers = workload.answer_buffers().all();
     std::vector<std::span<const std::byte>> expected;
-    baseline.examine(workload, [&] {
+    opponent.examine(workload, [&] {
         for (const RawBuffer* buffer : answers) {
             expected.emplace_back(buffer->bytes());
         }

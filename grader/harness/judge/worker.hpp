@@ -40,8 +40,8 @@ private:
     std::vector<Json> latest_inputs_;
 };
 
-// After both have had the same timed input: checks the solution's answer, by the baseline's if
+// After both have had the same timed input: checks the solution's answer, by the opponent's if
 // there is only one right answer.
-void check_timed_answers(AnyWorkload& workload, Worker& baseline, Worker& solution);
+void check_timed_answers(AnyWorkload& workload, Worker& opponent, Worker& solution);
 
 }  // namespace perflab

@@ -22,7 +22,7 @@ Build = Literal["optimised", "address", "thread"]
 Status = Callable[[str], None]
 
 # The judge's commands and replies, and the kit's layout. harness.cmake states its own.
-PROTOCOL = 2
+PROTOCOL = 3
 PROBE_SECONDS = 8
 
 # The compiler of docker/Dockerfile, which gives official grades.

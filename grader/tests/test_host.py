@@ -1,12 +1,12 @@
 import threading
 
 import pytest
+from perflab.machine.turns import machine_to_ourselves
 
 from fake_host import CPU, fake_host
 from perflab.course.manifests import Needs
 from perflab.errors import UnfitMachineError
 from perflab.machine.host import X86_64_V3
-from perflab.machine.turns import machine_to_ourselves
 
 
 def clocks(*kilohertz):

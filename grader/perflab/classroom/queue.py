@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from perflab.classroom.lanes import in_lanes
 from perflab.classroom.records import Student, Submission
 from perflab.classroom.scores import TRIES_WHEN_INCONCLUSIVE, Scorer
 from perflab.classroom.store import ClassStore
 from perflab.course.lab import Lab
 from perflab.course.source import Source
 from perflab.errors import UsageError
-from perflab.results.model import Environment, Outcome, Result
+from perflab.results.model import Environment, Result
 from perflab.results.store import Attempt
 
 
@@ -82,19 +83,23 @@ def backlog(
 
 
 def run_jobs(
-    store: ClassStore, grader: Grades, jobs: Sequence[Job]
+    store: ClassStore, grader: Grades, jobs: Sequence[Job], lanes: int = 1
 ) -> Iterator[tuple[Job, Result, bool]]:
     """Yields each result once it is stored, and whether that was the job's last try."""
+
+    def grade(job: Job) -> Result:
+        source = Source(job.lab.slot().name, store.source(job.submission.sha256))
+        return grader.grade(job.lab, source)
+
     # Retries wait for the end of the queue, by when the noise may have passed.
     for attempt in range(1, TRIES_WHEN_INCONCLUSIVE + 1):
         again = []
-        for job in jobs:
-            source = Source(job.lab.slot().name, store.source(job.submission.sha256))
-            result = grader.grade(job.lab, source)
+        # A second try is made with the other lanes at rest, in case they were the noise.
+        for job, result in in_lanes(grade, jobs, lanes if attempt == 1 else 1):
             store.attempts(job.student).add(
                 Attempt(environment=grader.environment(), result=result)
             )
-            last = result.outcome is not Outcome.INCONCLUSIVE or attempt == job.tries
+            last = not result.was_noisy or attempt == job.tries
             if not last:
                 again.append(job)
             yield job, result, last

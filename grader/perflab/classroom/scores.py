@@ -11,7 +11,7 @@ from perflab.course.course import Course
 from perflab.course.lab import Lab
 from perflab.course.profiles import Profile
 from perflab.grading.goals import goals_for
-from perflab.results.model import Outcome, Result
+from perflab.results.model import Result
 from perflab.results.store import Attempt
 
 TRIES_WHEN_INCONCLUSIVE = 3
@@ -24,7 +24,7 @@ class Entry:
     submission: Submission
     result: Result | None  # the verdict that counts, or else the last try
     judged: bool
-    up_to_date: bool  # its last verdict is for today's lab and targets
+    up_to_date: bool  # its last verdict that decided every tier is for today's lab and targets
     inconclusive_tries: int  # since that verdict, for today's lab and targets
     failed_last_time: bool  # its last try gave no verdict
     points: float
@@ -110,9 +110,12 @@ class Scorer:
 
     def _is_current(self, lab: Lab, attempt: Attempt) -> bool:
         """For the runner that made it, so that every shard and the report agree."""
-        targets = goals_for(lab, attempt.environment, self.profiles).targets
-        result = attempt.result
-        return (result.lab_fingerprint, result.targets) == (lab.fingerprint, targets)
+        goals, result = goals_for(lab, attempt.environment, self.profiles), attempt.result
+        return (
+            result.lab_fingerprint == lab.fingerprint
+            and result.opponents_fingerprint == lab.opponents_fingerprint
+            and (result.thresholds or result.targets) == (goals.thresholds or goals.targets)
+        )
 
     def _entry(
         self,
@@ -133,7 +136,10 @@ class Scorer:
         worths = [worth(lab, attempt.result, manifest.partial_credit) for attempt in verdicts]
         counted = max(range(len(worths)), key=lambda i: (worths[i], i), default=None)
         shown = verdicts[counted] if counted is not None else own[-1] if own else None
-        since = own[own.index(verdicts[-1]) + 1 :] if verdicts else own
+        # A verdict that leaves a tier undecided earns its points, and is tried again all the same.
+        settled = [attempt for attempt in verdicts if not attempt.result.undecided]
+        since = own[own.index(settled[-1]) + 1 :] if settled else own
+        from_last_settled = worths[verdicts.index(settled[-1]) :] if settled else worths
 
         at_best = penalty(manifest.late, submission.absent_at, deadline)
         at_worst = penalty(manifest.late, submission.time, deadline)
@@ -143,21 +149,19 @@ class Scorer:
             submission=submission,
             result=shown.result if shown else None,
             judged=bool(verdicts),
-            up_to_date=bool(verdicts) and self._is_current(lab, verdicts[-1]),
-            inconclusive_tries=sum(
-                a.result.outcome is Outcome.INCONCLUSIVE and self._is_current(lab, a) for a in since
-            ),
+            up_to_date=bool(settled) and self._is_current(lab, settled[-1]),
+            inconclusive_tries=sum(a.result.was_noisy and self._is_current(lab, a) for a in since),
             failed_last_time=bool(since),
             points=max(worths, default=0),
-            latest_points=worths[-1] if worths else 0,
+            latest_points=max(from_last_settled, default=0),
             penalty=at_best,
             penalty_if_late=at_worst,
         )
 
 
-def _merit(entry: Entry) -> tuple[float, bool, float, datetime]:
-    metric = entry.result.metric if entry.result and entry.score else None
-    return entry.score, entry.judged, metric.median if metric else 0, entry.submission.time
+def _merit(entry: Entry) -> tuple[float, bool, tuple[float, float], datetime]:
+    speed = entry.result.speed if entry.result and entry.score else (0, 0)
+    return entry.score, entry.judged, speed, entry.submission.time
 
 
 def _is_due(dossier: Dossier, lab: Lab, deadline: datetime | None) -> bool:
@@ -186,8 +190,12 @@ def _unjudged(lab: Lab, entries: Sequence[Entry], earned: float) -> str | None:
         most = lab.points_for("expert" if lab.has_expert_tier else "pass") * (1 - entry.penalty)
         if entry.up_to_date or round(most, 2) <= earned:
             continue
+        undecided = entry.result.undecided if entry.result and entry.inconclusive_tries else None
         if entry.is_queued:
-            return f"inconclusive {entry.inconclusive_tries} times: regrade it, or override"
+            what = f"{undecided} was undecided" if undecided else "inconclusive"
+            return f"{what} {entry.inconclusive_tries} times: regrade it, or override"
+        if undecided:
+            return f"{undecided} is undecided, and will be tried again"
         if entry.judged:
             return "awaits a regrade, since the lab or its targets changed"
         return (

@@ -1,6 +1,7 @@
 """The class's results folder.
 
     class.json   secret   sources/SHA256.cpp
+    runners/*.json
     students/KEY/contact.json
     students/KEY/{submissions,notices,decisions}/*.json   and   attempts/LAB/*.json
 
@@ -8,6 +9,7 @@ Every write is atomic and all but two kinds of file are immutable, so a kill los
 merging two folders is taking their union.
 """
 
+import fcntl
 import hashlib
 import secrets
 from collections.abc import Callable, Iterator
@@ -29,7 +31,6 @@ from perflab.classroom.records import (
 )
 from perflab.errors import UsageError
 from perflab.files import read_json, read_text, suggestion, write_atomically
-from perflab.machine.turns import take_lock
 from perflab.results.store import Attempt, AttemptStore
 
 _MAX_RECORD_BYTES = 64 * 1024 * 1024
@@ -68,7 +69,11 @@ class ClassStore:
         """Two runs of one job would do its work twice. Different jobs may overlap."""
         self.folder.mkdir(parents=True, exist_ok=True, mode=0o700)
         with (self.folder / f".{job}.lock").open("a") as file:
-            take_lock(file.fileno(), on_wait)
+            try:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                on_wait()
+                fcntl.flock(file, fcntl.LOCK_EX)
             yield
 
     def set_class(self, students: ClassList) -> None:
@@ -127,6 +132,11 @@ class ClassStore:
     def set_contact(self, student: Student, contact: Contact) -> None:
         self._write(self._own(student) / "contact.json", contact)
 
+    @property
+    def runners(self) -> Path:
+        """The folder that says which labs' thresholds each runner has confirmed."""
+        return self.folder / "runners"
+
     def attempts(self, student: Student) -> AttemptStore:
         return AttemptStore(self._own(student) / "attempts")
 
@@ -155,7 +165,7 @@ class ClassStore:
         # Sources before what refers to them, and a contact after the submissions that it covers.
         patterns = ("secret", "sources/*.cpp", "students/*/*/**/*.json", "students/*/contact.json")
         taken = 0
-        for pattern in (*patterns, "class.json"):
+        for pattern in (*patterns, "runners/*.json", "class.json"):
             for theirs in other.folder.glob(pattern):
                 ours = self.folder / theirs.relative_to(other.folder)
                 replaceable = theirs.name in ("contact.json", "class.json")

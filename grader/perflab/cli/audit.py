@@ -1,11 +1,9 @@
-import math
 from typing import Annotated
 
 import typer
 
 from perflab.cli import common
 from perflab.errors import UnfitMachineError, UsageError
-from perflab.render.text import plain
 from perflab.results.model import Outcome
 
 _SIMULATED_RUNS_PER_RUN = 1000
@@ -20,61 +18,79 @@ def audit(
         ),
     ] = 5,
     repeats: Annotated[
-        int, typer.Option(min=1, max=1000, help="Verdicts of each baseline against itself.")
+        int, typer.Option(min=1, max=1000, help="Idle verdicts of each opponent against itself.")
     ] = 3,
+    restart: Annotated[
+        bool, typer.Option("--restart", help="Forget these labs' earlier verdicts.")
+    ] = False,
     container: common.Container = False,
     json: common.Json = False,
 ) -> None:
     """Measure how often the grader is wrong, idle and beside noisy neighbours that it starts.
 
-    With no lab it uses a gauge of known speed. With labs it uses their reference solutions.
+    It grades the staff's fair and weak solutions, and with no lab named also a gauge of known
+    speed. After any interruption, run it again.
     """
-    from perflab.render.runner import render_audit
+    from perflab.render.audit import render_audit, render_error_rates
     from perflab.runner import audit as auditing
-    from perflab.runner.calibration import NoEffectError, TooNoisyError
+    from perflab.runner import gauge
+    from perflab.runner.audit_log import AuditLog
     from perflab.stats.error_rates import upper_bound
 
     course = common.open_course()
     chosen = [lab for lab in course.select(labs) if lab.manifest.metric == "speedup"]
     if labs and not chosen:
         raise UsageError("audit measures speed-ups, and no lab that you named is graded on one.")
+    if not labs:
+        chosen = [lab for lab in chosen if lab.has_staff_files]
     status = common.StatusLine()
     grader = common.open_grader(course, status, container=container)
-    toolchain = grader.toolchain
     with status.about(""):
-        environment = toolchain.environment()
+        environment = grader.toolchain.environment()
+    log = AuditLog.of(course.root, environment)
+    if restart:
+        for name in [lab.name for lab in chosen] + ([] if labs else [gauge.GAUGE]):
+            log.forget(name)
+
+    with status.about(gauge.GAUGE):
+        cells = [] if labs else list(gauge.audit_gauge(grader.toolchain, log, runs))
+    staff, verdicts = auditing.StaffAudit(grader, log, runs, repeats), []
+    for number, lab in enumerate(chosen, 1):
         try:
-            subjects = [auditing.reference_subject(toolchain, lab) for lab in chosen if labs]
-        except (NoEffectError, TooNoisyError) as error:
-            raise UnfitMachineError(f"A reference could not be measured. {error}") from error
+            with status.about(f"{lab.name}, {number} of {len(chosen)}"):
+                verdicts += list(staff.verdicts(lab))
+        except UnfitMachineError as error:
+            if labs:
+                raise
+            common.warn(f"{lab.name} is left out. {error}")
+    counts, identical = auditing.count(verdicts), auditing.against_itself(verdicts)
+    simulated = gauge.simulate(min(runs, 100) * _SIMULATED_RUNS_PER_RUN)
 
-    cells, identical = [], []
-    for subject in subjects or auditing.gauge_subjects(course.root):
-        for condition, share in auditing.SHARES.items():
-            pairs = []
-            for run in range(count := math.ceil(runs * share)):
-                with status.about(f"{subject.speedup:.3g}x, {condition}, {run + 1} of {count}"):
-                    pairs.append(auditing.audit_once(toolchain, subject, condition))
-            cells.append(auditing.summarise(subject, condition, pairs))
-    for lab in chosen:
-        with status.about(f"{lab.name} against itself"):
-            identical.append(auditing.identical_code(grader, lab, repeats))
-    simulated = auditing.simulate(min(runs, 100) * _SIMULATED_RUNS_PER_RUN)
-
-    total = sum(cell.runs for cell in cells)
+    total = sum(cell.runs for cell in cells) + len(verdicts)
     false_passes = sum(cell.under.get(Outcome.PASS, 0) for cell in cells)
+    false_passes += sum(each.false_passes for each in counts)
     false_failures = sum(cell.over.get(Outcome.BELOW_TARGET, 0) for cell in cells)
+    false_failures += sum(each.false_failures for each in counts)
     errors = {
         name: {"count": count, "of": total, "upper_bound_95": upper_bound(count, total)}
-        for name, count in (("false_passes", false_passes), ("false_failures", false_failures))
+        for name, count in (
+            ("false_passes", false_passes),
+            ("false_failures", false_failures),
+            ("wrong_verdicts", false_passes + false_failures),
+        )
     }
+    wrong = [verdict for verdict in verdicts if verdict.holds is False]
     if json:
-        tables = {"known": cells, "identical": identical, "simulated": simulated}
-        common.print_json({"schema": 1, "environment": environment, **errors, **tables})
+        tables = {"known": cells, "staff": counts, "identical": identical, "simulated": simulated}
+        common.print_json(
+            {"schema": 1, "environment": environment, **errors, **tables, "wrong": wrong}
+        )
     else:
-        common.out.print(render_audit(cells, identical, simulated))
-        for name, error_rate in errors.items():
-            line = "{count} of {of}; under {upper_bound_95:.2%} with 95% confidence."
-            label = name.replace("_", " ").capitalize()
-            common.out.print(plain(f"{label}: {line.format(**error_rate)}"))
+        common.out.print(render_audit(cells, counts, identical, simulated))
+        common.out.print(render_error_rates(errors, counts, identical, wrong))
+    for name in auditing.must_run_alone(counts):
+        common.warn(
+            f"{name} was misjudged only with a neighbour on another core. To give it the machine "
+            f"to itself, set `alone = true` under [needs] in labs/{name}/lab.toml."
+        )
     raise typer.Exit(1 if false_passes or false_failures else 0)

@@ -2,13 +2,17 @@ import typer
 
 from perflab.cli import common
 from perflab.course.profiles import store_calibration
+from perflab.grading.goals import speedup_goals
 from perflab.render.text import plain
 
 
 def calibrate(
     labs: common.Labs = None, container: common.Container = False, json: common.Json = False
 ) -> None:
-    """Derive this runner's targets from the staff's solutions, and store them in runners/."""
+    """Measure this runner's speed-up targets for the student edition, and store them in runners/.
+
+    They are official only for a lab that states no thresholds.
+    """
     from perflab.render.runner import render_calibration
     from perflab.runner import calibration
 
@@ -21,7 +25,7 @@ def calibrate(
         environment = toolchain.environment()
     stored, noisy, path = {}, [], None
     for lab in chosen:
-        goals = grader.goals(lab)
+        goals = speedup_goals(lab, environment, grader.profiles)
         worked = goals.calibrated and not goals.unsupported
         try:
             with status.about(lab.name):

@@ -94,7 +94,7 @@ def warn(message: str) -> None:
 class StatusLine:
     """A spinner on a terminal. In a log, only the steps that take long get a line."""
 
-    _SLOW_STEPS = ("building", "waiting")
+    _SLOW_STEPS = ("building", "confirming", "waiting")
 
     def __init__(self) -> None:
         self._subject = ""

@@ -34,8 +34,8 @@ def init(
         lines = [f"Wrote {count} lab{'' if count == 1 else 's'}. Next: {next_step}"]
     for lab, runner in stale:
         common.warn(
-            f"The calibration of {lab} on {runner} is stale, so the default targets apply: its "
-            "code or the harness has changed, comments included. On that runner, run "
+            f"The calibration of {lab} on {runner} is stale, so the edition's default targets "
+            "apply: its code or the harness has changed, comments included. On that runner, run "
             f"`./perflab calibrate {lab} --container`, then update the edition."
         )
     common.out.print(plain("\n".join(lines)), soft_wrap=True)

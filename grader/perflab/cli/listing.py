@@ -20,7 +20,9 @@ def list_labs(json: common.Json = False) -> None:
         for problem in history.unreadable:
             common.warn(f"Passing over an attempt. {problem}")
         goals = goals_for(lab, environment, profiles)
-        rows.append(progress(lab, goals.targets, goals.elsewhere, history.attempts))
+        rows.append(
+            progress(lab, goals.targets, goals.elsewhere, history.attempts, goals.thresholds)
+        )
     if json:
         common.print_json({"schema": 1, "labs": rows})
     else:

@@ -10,7 +10,7 @@ import typer
 
 from perflab.cli import common
 from perflab.errors import UnfitMachineError, UsageError
-from perflab.machine.turns import machine_to_ourselves
+from perflab.machine.leases import lease_machine
 
 # The macros plugin logs its whole environment, and --quiet would hide the warnings too.
 _MKDOCS = (
@@ -39,8 +39,8 @@ def site(
         _require_replaceable(build)
         action = ["build", "--strict", f"--site-dir={build.resolve()}"]
     settings = {"NO_MKDOCS_2_WARNING": "1", "PERFLAB_OWN_FIGURES": "1" if mine else ""}
-    waiting = "Waiting for another run of perflab."
-    with machine_to_ourselves(lambda: common.warn(waiting)) if build else nullcontext():
+    status = common.StatusLine()
+    with lease_machine(lambda holder: status(f"waiting for {holder}")) if build else nullcontext():
         argv = [sys.executable, "-P", "-c", _MKDOCS, *action]
         finished = subprocess.run(argv, cwd=root, env=os.environ | settings, check=False)
     if build is not None and build.is_dir():

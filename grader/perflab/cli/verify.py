@@ -23,7 +23,7 @@ def verify(
     container: common.Container = False,
     json: common.Json = False,
 ) -> None:
-    """Prove that each lab's targets and checks tell the staff's solutions apart."""
+    """Prove that each lab's thresholds and checks tell the staff's solutions apart."""
     from perflab.grading import verification
     from perflab.render.claims import render_claim, render_claim_totals
 

@@ -43,6 +43,11 @@ class Lab:
     def has_expert_tier(self) -> bool:
         return any(targets.expert for targets in self.manifest.targets.values())
 
+    @property
+    def has_staff_files(self) -> bool:
+        """False in a student edition."""
+        return (self.folder / "staff").is_dir()
+
     def points_for(self, tier: Tier | None) -> float:
         return {None: 0, "pass": self.points, "expert": self.points + self.expert_bonus}[tier]
 
@@ -71,6 +76,27 @@ class Lab:
             )
         paths = sorted(self.folder.glob(f"staff/{pattern}.cpp"))
         return [self.source(f"staff/{path.name}") for path in paths]
+
+    @cached_property
+    def opponents(self) -> dict[Tier, Source]:
+        """Empty where the baseline is the opponent: without thresholds, or in a student edition."""
+        thresholds = self.manifest.thresholds
+        if thresholds is None or not self.has_staff_files:
+            return {}
+        names: dict[Tier, str] = {"pass": "reference"}
+        if thresholds.expert:
+            names["expert"] = "expert"
+        opponents = {tier: self.source(f"staff/{name}.cpp") for tier, name in names.items()}
+        for tier, source in opponents.items():
+            if source.data is None:
+                raise UsageError(f"{source.name} is missing, and the {tier} tier races against it.")
+        return opponents
+
+    @cached_property
+    def opponents_fingerprint(self) -> str | None:
+        """Apart from `fingerprint`, which has to be the same in the student edition."""
+        sources = self.opponents.values()
+        return _digest((self.root / source.name for source in sources), "") if sources else None
 
     @cached_property
     def harness_fingerprint(self) -> str:

@@ -29,6 +29,7 @@ MetricKind = Literal["speedup", "accuracy"]
 Points = Annotated[float, Field(ge=0, strict=True)]
 Moment = Annotated[date, PlainValidator(parse_moment)]
 Level = Annotated[float, Field(gt=0, strict=True)]
+Share = Annotated[float, Field(gt=0, lt=1, strict=True)]
 
 
 class Settings(BaseModel):
@@ -59,8 +60,16 @@ class LabTargets(Settings):
         return self
 
 
+class Thresholds(Settings):
+    """Each tier's share of the speed of its opponent: staff/reference.cpp or staff/expert.cpp."""
+
+    pass_: Share = Field(alias="pass")
+    expert: Share | None = None
+
+
 class Needs(Settings):
     cores: int = Field(default=1, ge=1, le=8, strict=True)
+    alone: bool = Field(default=False, strict=True)
     architecture: Architecture | None = None
 
 
@@ -92,7 +101,18 @@ class LabManifest(Settings):
     if_unsupported: str = ""
     former_starters: tuple[Annotated[str, Field(pattern="^[0-9a-f]{64}$")], ...] = ()
     needs: Needs = Field(default_factory=Needs)
+    thresholds: Thresholds | None = None
     targets: dict[Architecture, LabTargets] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _thresholds_fit_the_targets(self) -> Self:
+        if self.thresholds is None:
+            return self
+        if self.metric == "accuracy":
+            raise ValueError("thresholds: a lab that is graded on accuracy has no race")
+        if any(bool(each.expert) != bool(self.thresholds.expert) for each in self.targets.values()):
+            raise ValueError("thresholds and targets: give expert in both, or in neither")
+        return self
 
     @model_validator(mode="after")
     def _targets_mean_something(self) -> Self:

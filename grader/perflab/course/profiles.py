@@ -1,4 +1,4 @@
-"""Runner profiles: the targets that `calibrate` measured on one CPU with one compiler."""
+"""Runner profiles: the targets that `calibrate` measured on one CPU with one toolchain."""
 
 import re
 from datetime import UTC, datetime
@@ -26,11 +26,10 @@ class Profile(Record):
 
     @property
     def runner(self) -> str:
-        return f"{self.environment.cpu} with {self.environment.compiler}"
+        return self.environment.runner
 
     def fits(self, environment: Environment) -> bool:
-        own = self.environment
-        return (own.cpu, own.compiler) == (environment.cpu, environment.compiler)
+        return self.environment.runner == environment.runner
 
 
 def load_profiles(root: Path) -> list[Profile]:
@@ -39,7 +38,7 @@ def load_profiles(root: Path) -> list[Profile]:
 
 def store_calibration(root: Path, environment: Environment, lab: str, new: Calibration) -> Path:
     """Replaces one lab's entry in this runner's profile, and keeps the others."""
-    name = re.sub(r"[^a-z0-9.]+", "-", f"{environment.cpu} {environment.compiler}".lower())
+    name = re.sub(r"[^a-z0-9.]+", "-", environment.runner.lower())
     path, labs = root / "runners" / f"{name}.json", {}
     for candidate in sorted(root.glob("runners/*.json")):
         if (profile := read_json(candidate, Profile)).fits(environment):

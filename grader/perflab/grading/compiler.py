@@ -1,5 +1,6 @@
 """Runs the kit's compiler on the submission, in its sandbox."""
 
+import os
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -43,13 +44,14 @@ class Compiler:
     def build_workers(self) -> Finished:
         """Returns a build that failed, or else the optimised one, which alone has warnings."""
         finished: dict[Build, Finished] = {}
-        for first in range(0, len(self.kit.builds), limits.COMPILERS_AT_ONCE):
+        at_once = min(limits.COMPILERS_AT_ONCE, len(os.sched_getaffinity(0)))
+        for first in range(0, len(self.kit.builds), at_once):
             with ExitStack() as running:
                 children = {
                     build: running.enter_context(
                         self.sandbox.start(self._worker_command(build), limits.COMPILE_SECONDS)
                     )
-                    for build in self.kit.builds[first : first + limits.COMPILERS_AT_ONCE]
+                    for build in self.kit.builds[first : first + at_once]
                 }
                 finished |= {build: child.finish() for build, child in children.items()}
             # From the last, whose errors have no warnings among them.

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from perflab.course.lab import Lab
 from perflab.course.source import Source
-from perflab.errors import UnfitMachineError, UsageError
+from perflab.errors import GraderError, UnfitMachineError, UsageError
 from perflab.grading.compiling import compile_submission
 from perflab.grading.failures import baseline_fault, capped, explain_failure
 from perflab.grading.judge import Judge, UnknownCaseError, WorkerFailedError, open_judge
+from perflab.grading.races import Races
 from perflab.grading.shrinking import FIRST_CASES, shrink, with_earlier_cases
-from perflab.grading.trials import Trials
 from perflab.results.model import Finding, Outcome
 from perflab.toolchain.base import Build, Kit, Toolchain
 
@@ -40,25 +40,39 @@ class RejectedError(Exception):
 class Examined:
     """A submission that has passed every untimed check."""
 
-    trials: Trials
+    races: Races
     printed: str
     warnings: list[str]
 
 
 @contextmanager
 def examine(
-    toolchain: Toolchain, lab: Lab, source: Source, only_case: str | None = None
+    toolchain: Toolchain,
+    lab: Lab,
+    source: Source,
+    only_case: str | None = None,
+    *,
+    timed: bool = True,
+    checked: bool = True,
 ) -> Iterator[Examined]:
-    """Every candidate enters here. Raises RejectedError, also for a failure during the trials."""
+    """Every candidate enters here. Raises RejectedError, also for a failure during the trials.
+
+    Without `timed`, no opponent is built. Without `checked`, only timed answers are checked, which
+    is enough to measure the staff's own files.
+    """
     if source.data is None or source.defect():
         restore = f"To start again: cp {lab.starter().name} {lab.slot().name}"
         message = f"{source.name} {source.defect()}."
         step = restore if source.defect() in ("is missing", "is empty") else ""
         raise RejectedError(Finding(outcome=Outcome.BUILD_ERROR, message=message, next_step=step))
-    cpus = toolchain.host.cpus_to_check(lab.manifest.needs)
+    toolchain.host.cpus_to_check(lab.manifest.needs)  # before any time is spent on building
     status = toolchain.status
-    with toolchain.turn():
-        kit = toolchain.kit(lab)
+    kit = toolchain.kit(lab)
+    if not checked:
+        kit = replace(kit, builds=("optimised",))
+    opponents = toolchain.opponents(lab) if timed else {}
+    with toolchain.lease(lab.manifest.needs) as lease:
+        cpus = lease.cpus
         status("compiling")
         with toolchain.sandbox(kit, source.data) as sandbox:
             compiled = compile_submission(sandbox, kit, source)
@@ -66,13 +80,20 @@ def examine(
             if compiled.rejection:
                 raise RejectedError(compiled.rejection.model_copy(update=warnings))
             with open_judge(sandbox, cpus, lab.manifest.metric) as judge:
+                races = Races(judge, lab.manifest.metric, opponents, len(cpus) > 1, status)
                 try:
                     status("checking")
-                    printed = _replay(judge, kit, only_case) if only_case else _check(judge, kit)
-                    trials = Trials(judge.trial, threaded=len(cpus) > 1, status=status)
-                    yield Examined(trials, capped(printed), compiled.warnings)
+                    printed = ""
+                    if checked:
+                        printed = (
+                            _replay(judge, kit, only_case) if only_case else _check(judge, kit)
+                        )
+                    yield Examined(races, capped(printed), compiled.warnings)
                 except WorkerFailedError as error:
                     _require_fair_failure(error, judge, lab, cpus)
+                    if races.reference_is_to_blame(error.failure):
+                        name = lab.opponents["pass"].name
+                        raise GraderError(f"{name} gave a wrong answer. Grade it.") from error
                     status("shrinking the failing case")
                     smallest = error if only_case else shrink(judge, error)
                     finding = explain_failure(smallest, source, sandbox, threaded=len(cpus) > 1)

@@ -68,7 +68,8 @@ def explain_failure(
 def baseline_fault(failure: Failure) -> GraderError:
     _, what, _ = _cause(failure, None, threaded=False)
     return GraderError(
-        f"The baseline failed: {what} ({_where(failure.stage, failure.case)}).\n"
+        f"The baseline or a staff solution failed: {what} "
+        f"({_where(failure.stage, failure.case)}).\n"
         "If the lab cannot take such a case, set largest_size, drawn_cases or long_lives in its "
         "plan(). docs/authors.md describes them."
     )

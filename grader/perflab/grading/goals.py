@@ -1,10 +1,11 @@
-"""Which targets hold for a lab on this machine."""
+"""Which thresholds or targets hold for a lab on this machine."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from perflab.course.lab import Lab
 from perflab.course.profiles import Profile
+from perflab.results import figures
 from perflab.results.model import Environment, Targets
 
 
@@ -19,6 +20,10 @@ class Goals:
     # What a runner that is not this machine will ask for.
     elsewhere: Targets | None = None
     notes: tuple[str, ...] = ()
+    # Shares of the staff's speed. Where there are any, they decide, and the targets only inform.
+    thresholds: Targets | None = None
+    # Whether the targets stand in for a race that needs the staff's solutions.
+    estimate: bool = False
 
 
 def default_goals(lab: Lab, architecture: str) -> Goals:
@@ -29,7 +34,23 @@ def default_goals(lab: Lab, architecture: str) -> Goals:
 
 
 def goals_for(lab: Lab, environment: Environment, profiles: Sequence[Profile]) -> Goals:
-    """A profile applies only to its own CPU, compiler and version of the lab."""
+    stated = lab.manifest.thresholds
+    if stated is None:
+        return speedup_goals(lab, environment, profiles)
+    if lab.has_staff_files:
+        # No profile has a say, so nothing but lab.toml and the opponents sets what is demanded.
+        targets = default_goals(lab, environment.architecture).targets
+        return Goals(targets, thresholds=Targets(pass_=stated.pass_, expert=stated.expert))
+    goals = speedup_goals(lab, environment, profiles)
+    note = (
+        "This is an estimate. The official grade races your solution against the staff's "
+        f"reference, and {figures.share(stated.pass_)} of its speed passes."
+    )
+    return replace(goals, estimate=True, notes=(note, *goals.notes))
+
+
+def speedup_goals(lab: Lab, environment: Environment, profiles: Sequence[Profile]) -> Goals:
+    """A profile applies only to its own runner and version of the lab."""
     defaults = default_goals(lab, environment.architecture)
     having = [profile for profile in profiles if lab.name in profile.labs]
     if not having:
@@ -50,7 +71,7 @@ def goals_for(lab: Lab, environment: Environment, profiles: Sequence[Profile]) -
         if targets := calibration.targets:
             there = "sets " + " and ".join(f"{t} at {v:g}" for t, v in targets.by_tier().items())
         note = (
-            f"The course's runner, {profile.runner}, {there}. This CPU or compiler differs, so "
+            f"The course's runner, {profile.runner}, {there}. This CPU or toolchain differs, so "
             "the default targets apply here."
         )
         return replace(defaults, elsewhere=calibration.targets, notes=(note,))

@@ -11,9 +11,8 @@ from perflab.course.source import Source
 from perflab.errors import GraderError, UnfitMachineError, UsageError
 from perflab.grading.examination import Examined, RejectedError, examine
 from perflab.grading.goals import Goals, goals_for
-from perflab.grading.verdict import verdict
+from perflab.grading.measuring import measure
 from perflab.results.model import Environment, Finding, Outcome, Result
-from perflab.stats.stopping import decide
 from perflab.toolchain.base import OFFICIAL_COMPILER, Toolchain
 
 # Honest solutions do beat the staff's, so this only asks someone to look.
@@ -25,9 +24,11 @@ _REVIEW_NOTE = (
 
 
 def needs_review(finding: Finding, goals: Goals) -> bool:
-    if finding.tier is None or finding.metric is None or goals.staff_best is None:
+    if finding.tier is None or finding.metric is None:
         return False
-    return finding.metric.low > REVIEW_FACTOR * goals.staff_best
+    if share := finding.of_expert or finding.of_staff:
+        return share.low > REVIEW_FACTOR
+    return goals.staff_best is not None and finding.metric.low > REVIEW_FACTOR * goals.staff_best
 
 
 def compiler_notes(used: Environment) -> list[str]:
@@ -86,6 +87,8 @@ class Grader:
             lab=lab.name,
             points=lab.points_for(finding.tier),
             targets=goals.targets,
+            thresholds=goals.thresholds,
+            estimate=goals.estimate,
             calibrated=goals.calibrated,
             review=review,
             notes=[
@@ -96,34 +99,30 @@ class Grader:
             source=source.name,
             source_sha256=source.sha256,
             lab_fingerprint=lab.fingerprint,
+            opponents_fingerprint=lab.opponents_fingerprint,
             seconds=round(time.monotonic() - start, 2),
         )
 
-    def measure(self, lab: Lab, source: Source, goals: Goals) -> Finding:
+    def measure(self, lab: Lab, source: Source, goals: Goals, *, checked: bool = True) -> Finding:
         """What the candidate earns, with no special case for the starter."""
         if goals.unsupported:
             return finding_for(UnfitMachineError(goals.unsupported))
         try:
-            with examine(self.toolchain, lab, source) as examined:
+            with examine(self.toolchain, lab, source, checked=checked) as examined:
                 if untimed := _without_timing(self.toolchain, lab, examined):
                     return untimed
-                decision = decide(examined.trials, goals.targets.by_tier())
+                finding = measure(examined.races, lab, goals)
         except UsageError:
             raise
         except Exception as error:
             return finding_for(error)
-        evidence = {
-            "timing": examined.trials.timing(lab.manifest.item),
-            "score": examined.trials.typical_score(),
-            "printed": examined.printed,
-            "warnings": examined.warnings,
-        }
-        return verdict(decision, lab, goals).model_copy(update=evidence)
+        evidence = {"printed": examined.printed, "warnings": examined.warnings}
+        return finding.model_copy(update=evidence)
 
     def check(self, lab: Lab, source: Source, only_case: str | None = None) -> Finding | None:
         """Only the untimed checks: None if the candidate passes them."""
         try:
-            with examine(self.toolchain, lab, source, only_case):
+            with examine(self.toolchain, lab, source, only_case, timed=False):
                 return None
         except UsageError:
             raise
@@ -148,6 +147,8 @@ def _as_not_started(finding: Finding, lab: Lab) -> Finding:
         message="This is still the starter.",
         next_step=f"Read {_reading(lab)}, edit {lab.slot().name}, and grade again.",
         metric=finding.metric,
+        of_staff=finding.of_staff,
+        of_expert=finding.of_expert,
         timing=finding.timing,
         rounds=finding.rounds,
         score=finding.score,

@@ -16,6 +16,7 @@ from perflab.toolchain.process import Child
 # The judge enforces every limit on a worker. This one only guards against the judge hanging.
 JUDGE_SECONDS = 400
 _CONTROL_TRIES = 20
+BASELINE = f"{KIT}/baseline-optimised"
 
 # The judge sends each byte of a worker's output as one code point.
 Output = Annotated[str, AfterValidator(lambda s: s.encode("latin-1").decode(errors="replace"))]
@@ -57,8 +58,8 @@ class Times(Record):
 
 class Race(Record):
     items: int
-    baseline: Times
     solution: Times
+    opponents: list[Times]
 
 
 class Reply(Record):
@@ -66,6 +67,8 @@ class Reply(Record):
 
     allowed_cpus: list[int] | None = None
     checked: Checked | None = None
+    path: str | None = None
+    probe: Times | None = None
     race: Race | None = None
     score: Score | None = None
     unfit: str | None = None
@@ -93,7 +96,7 @@ class Judge:
     def __init__(self, child: Child, metric: MetricKind) -> None:
         self._child = child
         # A lab that is graded on accuracy has no baseline to compare an answer with.
-        self._opponent = [f"{KIT}/baseline-optimised"] if metric == "speedup" else []
+        self._baseline = [BASELINE] if metric == "speedup" else []
 
     def reply(self) -> Reply:
         line = self._child.read_line()
@@ -124,15 +127,15 @@ class Judge:
 
     def compare(self) -> None:
         """Runs cases like the timed ones in the optimised build, and checks them as those are."""
-        if self._opponent:
-            self._ask(["compare", *self._opponent, program("optimised")])
+        if self._baseline:
+            self._ask(["compare", *self._baseline, program("optimised")])
 
     def rerun(
         self, command: Literal["replay", "shrink"], case: str, build: Build
     ) -> WorkerFailedError | None:
         """How a case fails in a new worker, or else the smallest that fails in the same way."""
         try:
-            reply = self._ask([command, case, _kind(build), program(build), *self._opponent], build)
+            reply = self._ask([command, case, _kind(build), program(build), *self._baseline], build)
         except WorkerFailedError as error:
             return error
         if reply.unknown_case:
@@ -149,10 +152,37 @@ class Judge:
                 return
         raise UnfitMachineError(f"This machine cannot show the lab's effect: {reason}.")
 
+    def load(self, executable: bytes) -> str:
+        """Hands the judge an opponent, and returns the path by which only the judge can run it."""
+        self._child.send_line(f"load\t{len(executable)}", executable)
+        if (path := self.reply().path) is None:
+            raise GraderError("The judge did not take an opponent.")
+        return path
+
+    def probe(self) -> Times:
+        if (times := self._ask(["probe"]).probe) is None:
+            raise GraderError("The judge did not answer a probe.")
+        return times
+
+    def race(self, opponents: Sequence[str]) -> Reply:
+        return self._ask(["race", "solution", program("optimised"), *opponents])
+
+    def race_baseline(self, opponent: str) -> Reply:
+        """An opponent against the baseline, with no solution there to have a say."""
+        return self._ask(["race", "baseline", opponent, BASELINE])
+
+    def agrees_with_baseline(self, opponent: str, case: str) -> bool:
+        try:
+            self._ask(["replay", case, "optimised", opponent, BASELINE])
+        except WorkerFailedError:
+            return False
+        return True
+
     def trial(self) -> Reply:
-        return self._ask(
-            ["race" if self._opponent else "score", *self._opponent, program("optimised")]
-        )
+        """A round against the baseline, or else a trial of accuracy."""
+        if self._baseline:
+            return self.race(self._baseline)
+        return self._ask(["score", program("optimised")])
 
 
 @contextmanager

@@ -5,28 +5,40 @@ import time
 from collections.abc import Callable, Iterator
 
 from perflab.errors import GraderError
-from perflab.grading.judge import Race, Reply
-from perflab.results.model import Score, Timing
+from perflab.grading.judge import Race, Reply, Times
+from perflab.results.model import Score
 from perflab.stats.stopping import Dropped, Sample, Trial
 
-# A neighbour preempts the long call and misses the short one, which can double a ratio or cut it
-# to a third. Pairing cannot cancel that, so such rounds go. Only the baseline's wait counts: a
-# solution must not be able to discard its own bad rounds.
+# A neighbour preempts a long call and misses a short one, which can double a ratio or cut it to a
+# third. Pairing cannot cancel that, so such rounds go. Only the waits of the opponents and of the
+# probe count: a solution must not be able to discard its own bad rounds.
 MAX_WAITING_SHARE = 0.05
+# The length of the judge's probe. A shorter call seldom sees a neighbour, so it needs the probe.
+PROBE_NS = 8_000_000
+_BUSY = "other programs kept taking the CPU"
+
+
+def _was_disturbed(times: Times, *, threaded: bool) -> bool:
+    waited = times.waited_ns
+    if not threaded:
+        # Also covers time that a hypervisor took, which no run queue shows.
+        waited = max(waited, times.wall_ns - times.cpu_ns)
+    # Resuming and stopping a worker is a wait too, and a large share of a short call.
+    return waited > MAX_WAITING_SHARE * max(times.wall_ns, PROBE_NS)
 
 
 def race_trial(race: Race, *, threaded: bool, seconds: float) -> Trial:
-    baseline, solution = race.baseline, race.solution
-    waited = baseline.waited_ns
-    if not threaded:
-        # Also covers time that a hypervisor took, which no run queue shows.
-        waited = max(waited, baseline.wall_ns - baseline.cpu_ns)
-    if waited > MAX_WAITING_SHARE * baseline.wall_ns:
-        return Dropped("other programs kept taking the CPU", seconds)
-    wall = baseline.wall_ns / solution.wall_ns
-    # CPU time misses threads that wait for each other, so it is a second opinion only for one.
-    readings = (wall,) if threaded else (wall, baseline.cpu_ns / max(solution.cpu_ns, 1))
-    return Sample(wall, {"pass": readings, "expert": readings})
+    """The first opponent decides `pass`, and the last decides `expert`."""
+    if any(_was_disturbed(opponent, threaded=threaded) for opponent in race.opponents):
+        return Dropped(_BUSY, seconds)
+
+    def readings(opponent: Times) -> tuple[float, ...]:
+        wall = opponent.wall_ns / race.solution.wall_ns
+        # CPU time misses threads that wait for each other, so it is a second opinion only for one.
+        return (wall,) if threaded else (wall, opponent.cpu_ns / max(race.solution.cpu_ns, 1))
+
+    first, last = readings(race.opponents[0]), readings(race.opponents[-1])
+    return Sample(first[0], {"pass": first, "expert": last})
 
 
 def accuracy_trial(score: Score) -> Sample:
@@ -41,11 +53,13 @@ class Trials:
         self,
         ask: Callable[[], Reply],
         *,
+        probe: Callable[[], Times] | None,
         threaded: bool,
         status: Callable[[str], None],
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self._ask = ask
+        self._probe = probe
         self._threaded = threaded
         self._status = status
         self._clock = clock
@@ -64,6 +78,9 @@ class Trials:
 
     def _next(self) -> Trial:
         start = self._clock()
+        opponent_is_long = bool(self._races) and self._races[-1].opponents[0].wall_ns >= PROBE_NS
+        if self._probe and not opponent_is_long and _was_disturbed(self._probe(), threaded=False):
+            return Dropped(_BUSY, self._clock() - start)
         reply = self._ask()
         seconds = self._clock() - start
         if reply.unfit is not None:
@@ -82,11 +99,11 @@ class Trials:
         ordered = sorted(self._scores, key=lambda score: (score.accuracy, -score.calls))
         return ordered[len(ordered) // 2] if ordered else None
 
-    def timing(self, item: str) -> Timing | None:
+    def nanoseconds_per_item(self) -> tuple[float, float] | None:
+        """The solution's and the first opponent's, as medians."""
         if not self._races:
             return None
-        return Timing(
-            item=item,
-            baseline_ns=statistics.median(r.baseline.wall_ns / r.items for r in self._races),
-            solution_ns=statistics.median(r.solution.wall_ns / r.items for r in self._races),
+        return (
+            statistics.median(race.solution.wall_ns / race.items for race in self._races),
+            statistics.median(race.opponents[0].wall_ns / race.items for race in self._races),
         )

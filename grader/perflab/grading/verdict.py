@@ -5,60 +5,99 @@ from collections import Counter
 from perflab.course.lab import Lab
 from perflab.grading.goals import Goals
 from perflab.results import figures
-from perflab.results.model import Finding, Metric, Outcome, Rounds
+from perflab.results.model import Finding, Outcome, Rounds, Targets
+from perflab.stats.interval import Interval
 from perflab.stats.stopping import Conclusion, Decision, Tally
 
 _QUIETER = "Close other programs, plug a laptop in, and grade again. No grade was given."
+_PUSH = "Commit and push it."
+
+Wording = tuple[Outcome, str, str]  # with a message and a next step
 
 
 def verdict(decision: Decision, lab: Lab, goals: Goals) -> Finding:
-    outcome, message, next_step = _wording(decision, lab, goals)
-    interval = decision.interval
+    if decision.conclusion is Conclusion.TOO_FEW or decision.interval is None:
+        outcome, message, next_step = too_few(decision.tally)
+    elif goals.thresholds:
+        outcome, message, next_step = _by_thresholds(decision, goals.thresholds)
+    else:
+        outcome, message, next_step = _by_targets(decision, decision.interval, lab, goals)
+    if decision.undecided:
+        next_step = f"{_PUSH} The rounds varied too much to decide expert, so grade it again."
     return Finding(
         outcome=outcome,
         message=message,
         next_step=next_step,
         tier=decision.tier,
-        metric=Metric(kind=lab.manifest.metric, **vars(interval)) if interval else None,
+        undecided=decision.undecided,
         rounds=Rounds(counted=len(decision.tally.values), dropped=len(decision.tally.dropped)),
     )
 
 
-def _wording(decision: Decision, lab: Lab, goals: Goals) -> tuple[Outcome, str, str]:
-    if decision.conclusion is Conclusion.TOO_FEW or decision.interval is None:
-        return too_few(decision.tally)
+def _by_thresholds(decision: Decision, thresholds: Targets) -> Wording:
+    interval, wanted = decision.intervals["pass"], figures.share(thresholds.pass_)
+    correct = f"Correct, at {figures.share(interval.median)} of the reference's speed"
+    match decision.conclusion:
+        case Conclusion.EARNED:
+            message = f"{correct}; {wanted} passes."
+            step = f"{_PUSH} `./perflab list` shows what comes next."
+            if thresholds.expert:
+                reached = figures.share(decision.intervals["expert"].median)
+                needed = figures.share(thresholds.expert)
+                if decision.tier == "expert":
+                    message = (
+                        f"Correct, at {reached} of the expert solution's speed; {needed} earns "
+                        "expert."
+                    )
+                else:
+                    step = f"{_PUSH} If you want more, expert is {needed} of the expert's speed."
+            return Outcome.PASS, message, step
+        case Conclusion.BELOW if interval.high >= thresholds.pass_:
+            message = f"{correct}, too close to the {wanted} that passes to be clearly above it."
+            return Outcome.BELOW_TARGET, message, "A little more will do it."
+        case Conclusion.BELOW:
+            return Outcome.BELOW_TARGET, f"{correct}; {wanted} passes.", ""
+    return _inconclusive(decision, f"{wanted} of the reference's speed")
+
+
+def _by_targets(decision: Decision, interval: Interval, lab: Lab, goals: Goals) -> Wording:
     kind = lab.manifest.metric
-    level = figures.level(decision.interval.median, kind)
+    level = figures.level(interval.median, kind)
     correct = f"Correct, and {level} as fast as the baseline"
     if kind == "accuracy":
         correct = f"It gets {level} right in a typical trial"
     wanted = figures.target(goals.targets.pass_, kind)
     match decision.conclusion:
         case Conclusion.EARNED:
-            step = "Commit and push it. `./perflab list` shows what comes next."
+            step = f"{_PUSH} `./perflab list` shows what comes next."
             if decision.tier == "pass" and goals.targets.expert:
                 expert = figures.target(goals.targets.expert, kind)
                 expert += ", within the budget of calls" if kind == "accuracy" else ""
-                step = f"Commit and push it. If you want more, expert is at {expert}."
-            return Outcome.PASS, f"{correct}: that earns {decision.tier}.", step
+                step = f"{_PUSH} If you want more, expert is at {expert}."
+            earns = "should earn" if goals.estimate else "earns"
+            return Outcome.PASS, f"{correct}: that {earns} {decision.tier}.", step
         case Conclusion.BELOW if not goals.measured:
             message = f"{correct}. The target of {wanted} was measured on another architecture."
             return Outcome.INCONCLUSIVE, message, "Grade it on the course's kind of machine."
-        case Conclusion.BELOW if decision.interval.high >= goals.targets.pass_:
+        case Conclusion.BELOW if interval.high >= goals.targets.pass_:
             message = f"{correct}, too close to the target of {wanted} to be clearly above it."
             return Outcome.BELOW_TARGET, message, "A little more will do it."
         case Conclusion.BELOW:
-            return Outcome.BELOW_TARGET, f"{correct}; pass needs {wanted}.", ""
-        case Conclusion.READINGS_DISAGREE:
-            message = f"Correct, but wall-clock and CPU time fall on different sides of {wanted}."
-            return Outcome.INCONCLUSIVE, message, _QUIETER
+            about = "about " if goals.estimate else ""
+            return Outcome.BELOW_TARGET, f"{correct}; pass needs {about}{wanted}.", ""
+    return _inconclusive(decision, wanted)
+
+
+def _inconclusive(decision: Decision, wanted: str) -> Wording:
     message = (
         f"It passes the checks, but the rounds vary too much to tell whether it reaches {wanted}."
     )
+    if decision.conclusion is Conclusion.READINGS_DISAGREE:
+        message = f"Correct, but wall-clock and CPU time fall on different sides of {wanted}."
     return Outcome.INCONCLUSIVE, message, _QUIETER
 
 
-def too_few(tally: Tally) -> tuple[Outcome, str, str]:
+def too_few(tally: Tally) -> Wording:
     causes = Counter((trial.reason, trial.by_control) for trial in tally.dropped)
     (reason, by_control), _ = causes.most_common(1)[0]
     if by_control and not tally.values:

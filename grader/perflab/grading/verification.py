@@ -6,11 +6,19 @@ from perflab.course.lab import Lab
 from perflab.course.source import Source
 from perflab.errors import UsageError
 from perflab.grading.grader import Grader
-from perflab.results.model import Finding, Metric, Outcome, Record
+from perflab.results.model import Finding, Metric, Outcome, Record, Share
 from perflab.stats.stopping import Tier
 
-Expectation = Literal["pass", "expert", "no tier", "rejected", "correct"]
+Expectation = Literal["pass", "expert", "a tier", "no tier", "no expert", "rejected", "correct"]
 _TRIES_WHEN_NOISY = 3
+# For a correct solution. None stands for below-target.
+_ALLOWED_TIERS: dict[Expectation, set[Tier | None]] = {
+    "no tier": {None},
+    "no expert": {None, "pass"},
+    "pass": {"pass"},
+    "a tier": {"pass", "expert"},
+    "expert": {"expert"},
+}
 
 
 class Claim(Record):
@@ -21,6 +29,8 @@ class Claim(Record):
     outcome: Outcome | None  # None for a correct solution that was not timed
     tier: Tier | None = None
     metric: Metric | None = None
+    of_staff: Share | None = None
+    of_expert: Share | None = None
     message: str
 
     @property
@@ -31,25 +41,41 @@ class Claim(Record):
 
 
 def expectations(lab: Lab) -> list[tuple[Source, Expectation]]:
-    experts, wrongs = lab.staff("expert"), lab.staff("wrong_*")
+    wrongs = lab.staff("wrong_*")
     if len(wrongs) < 2:
         raise UsageError(f"labs/{lab.name}/staff needs at least two wrong_*.cpp solutions.")
+    rejected: Expectation = "rejected"
+    return [*tier_expectations(lab), *((source, rejected) for source in wrongs)]
+
+
+def tier_expectations(lab: Lab) -> list[tuple[Source, Expectation]]:
+    """The correct solutions, each with what its name says that it earns."""
+    experts = lab.staff("expert")
     if any(bool(experts) != bool(t.expert) for t in lab.manifest.targets.values()):
         raise UsageError(
             f"labs/{lab.name}: an expert target and staff/expert.cpp need each other, "
             "and only one is there."
         )
+    near_experts = lab.staff("weak_expert_*") if experts else []
+    fair_experts = lab.staff("fair_expert_*") if experts else []
     groups: list[tuple[list[Source], Expectation]] = [
-        ([lab.starter(), *lab.staff("weak_*")], "no tier"),
+        ([lab.starter(), *(s for s in lab.staff("weak_*") if s not in near_experts)], "no tier"),
         (lab.staff("reference"), "pass"),
-        (experts, "expert"),
-        (wrongs, "rejected"),
+        ([s for s in lab.staff("fair_*") if s not in fair_experts], "a tier"),
+        (near_experts, "no expert"),
+        ([*experts, *fair_experts], "expert"),
     ]
     return [(source, expected) for sources, expected in groups for source in sources]
 
 
 def verify(
-    grader: Grader, lab: Lab, source: Source, expected: Expectation, *, timed: bool
+    grader: Grader,
+    lab: Lab,
+    source: Source,
+    expected: Expectation,
+    *,
+    timed: bool,
+    checked: bool = True,
 ) -> Claim:
     # A fault such as a leak shows only in the trials, and the file's name says so.
     if expected == "rejected" and "/wrong_timed_" not in source.name:
@@ -58,32 +84,45 @@ def verify(
         return claim(lab, source, "correct", grader.check(lab, source))
     goals = grader.goals(lab)
     if expected == "expert" and goals.targets.expert is None:
-        expected = "pass"  # this runner has no expert tier
+        expected = "pass"  # this runner's profile has no expert tier
     for _ in range(_TRIES_WHEN_NOISY):
-        finding = grader.measure(lab, source, goals)
-        if finding.outcome is not Outcome.INCONCLUSIVE or not goals.measured:
+        finding = grader.measure(lab, source, goals, checked=checked)
+        if not _was_noisy(finding, expected) or not goals.measured:
             break
     return claim(lab, source, expected, finding)
+
+
+def _was_noisy(finding: Finding, expected: Expectation) -> bool:
+    expert_matters = expected in ("pass", "no expert", "expert")
+    return finding.outcome is Outcome.INCONCLUSIVE or (expert_matters and bool(finding.undecided))
+
+
+def holds(finding: Finding, expected: Expectation) -> bool | None:
+    """None if the machine or the grader left that open."""
+    if not finding.outcome.is_verdict or _was_noisy(finding, expected):
+        return None
+    if expected == "rejected":
+        return finding.outcome in (Outcome.WRONG, Outcome.CRASH)
+    is_correct = finding.outcome in (Outcome.PASS, Outcome.BELOW_TARGET)
+    return is_correct and finding.tier in _ALLOWED_TIERS.get(expected, ())
 
 
 def claim(lab: Lab, source: Source, expected: Expectation, finding: Finding | None) -> Claim:
     file = source.name.removeprefix(f"labs/{lab.name}/")
     if finding is None:
-        holds, message = expected == "correct", "It passes every untimed check."
+        met, message = expected == "correct", "It passes every untimed check."
         return Claim(
-            lab=lab.name, file=file, expected=expected, holds=holds, outcome=None, message=message
+            lab=lab.name, file=file, expected=expected, holds=met, outcome=None, message=message
         )
-    met = {
-        "no tier": finding.outcome is Outcome.BELOW_TARGET,
-        "rejected": finding.outcome in (Outcome.WRONG, Outcome.CRASH),
-    }.get(expected, finding.tier == expected)
     return Claim(
         lab=lab.name,
         file=file,
         expected=expected,
-        holds=met if finding.outcome.is_verdict else None,
+        holds=holds(finding, expected),
         outcome=finding.outcome,
         tier=finding.tier,
         metric=finding.metric,
-        message=finding.message,
+        of_staff=finding.of_staff,
+        of_expert=finding.of_expert,
+        message=finding.message + (" Expert stayed undecided." if finding.undecided else ""),
     )

@@ -2,6 +2,7 @@
 
 import os
 import platform
+from collections.abc import Container
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import cycle, islice
@@ -18,6 +19,7 @@ _LEAST_FAST_SHARE = 0.85
 
 @dataclass(frozen=True)
 class Core:
+    number: int  # its lowest hardware thread, whether or not this process may use that one
     cpus: tuple[int, ...]  # its hardware threads that this process may use
     efficient: bool  # a slower kind of core than the machine's best
 
@@ -73,18 +75,59 @@ class Host:
         return f"{self.architecture} (implementer {maker}, part {part})"
 
     @property
+    def memory_mib(self) -> int:
+        return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >> 20
+
+    @property
     def flags(self) -> set[str]:
         return set(self._info.get("flags", "").split())
 
     @cached_property
     def cores(self) -> list[Core]:
         """Physical cores, in the order of choice: fast kinds first, and CPU 0 last of its kind."""
-        siblings: dict[str, list[int]] = {}
+        siblings: dict[int, list[int]] = {}
         for cpu in sorted(self.allowed):
-            key = self.cpu_setting(cpu, "topology/thread_siblings_list") or str(cpu)
-            siblings.setdefault(key, []).append(cpu)
-        cores = [Core(tuple(cpus), self._is_efficient(cpus[0])) for cpus in siblings.values()]
+            siblings.setdefault(self.core_of(cpu), []).append(cpu)
+        cores = [
+            Core(number, tuple(cpus), self._is_efficient(cpus[0]))
+            for number, cpus in siblings.items()
+        ]
         return sorted(cores, key=lambda core: (core.efficient, -core.cpus[0]))
+
+    @property
+    def fit_cores(self) -> list[Core]:
+        """Those of the fastest kind that may be used, so that all lanes time on one kind."""
+        return [core for core in self.cores if core.efficient == self.cores[0].efficient]
+
+    def core_of(self, cpu: int) -> int:
+        siblings = parse_cpu_list(self.cpu_setting(cpu, "topology/thread_siblings_list") or "")
+        return min(siblings, default=cpu)
+
+    @cached_property
+    def _clusters(self) -> list[list[Core]]:
+        """The fit cores, grouped by their socket and their last cache."""
+        clusters: dict[tuple[str | None, ...], list[Core]] = {}
+        for core in self.fit_cores:
+            cpu = core.cpus[0]
+            caches = sorted(self.root.glob(f"sys/devices/system/cpu/cpu{cpu}/cache/index*"))
+            last = [self.cpu_setting(cpu, f"cache/{c.name}/shared_cpu_list") for c in caches[-1:]]
+            socket = self.cpu_setting(cpu, "topology/physical_package_id")
+            clusters.setdefault((socket, *last), []).append(core)
+        return list(clusters.values())
+
+    def choose_cpus(self, count: int, taken: Container[int] = ()) -> list[int] | None:
+        """A CPU for each of `count` threads, or None while other runs have taken those cores.
+
+        They share a socket and a cache if any do. With too few cores, some threads share one.
+        """
+        groups = [each for each in self._clusters if len(each) >= count]
+        for group in groups or [self.fit_cores if len(self.fit_cores) >= count else self.cores]:
+            free = [core for core in group if core.number not in taken]
+            if len(free) >= min(count, len(group)):
+                firsts = [core.cpus[0] for core in free]
+                siblings = [cpu for core in free for cpu in core.cpus[1:]]
+                return list(islice(cycle([*firsts, *siblings]), count))
+        return None
 
     def _is_efficient(self, cpu: int) -> bool:
         slow_kinds = (
@@ -133,9 +176,7 @@ class Host:
                 "This kernel does not say how long a process waits for a CPU, so noise would go "
                 "unnoticed. Use one built with CONFIG_SCHED_INFO, as distributions' kernels are."
             )
-        firsts = [core.cpus[0] for core in self.cores]
-        siblings = [cpu for core in self.cores for cpu in core.cpus[1:]]
-        return list(islice(cycle([*firsts, *siblings]), needs.cores))
+        return self.choose_cpus(needs.cores) or []
 
 
 def parse_cpu_list(text: str) -> set[int]:

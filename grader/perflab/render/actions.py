@@ -38,7 +38,10 @@ def job_summary(results: Sequence[Result]) -> str:
     lines = ["## perflab", "", "| Lab | Verdict | Measured | Pass |", "|---|---|---|---|"]
     for result in results:
         measured = target = ""
-        if metric := result.metric:
+        if result.thresholds and result.of_staff:
+            measured = f"{figures.share(result.of_staff.median)} of the reference"
+            target = figures.share(result.thresholds.pass_)
+        elif metric := result.metric:
             measured = figures.level(metric.median, metric.kind)
             target = figures.target(result.targets.pass_, metric.kind)
         lines.append(f"| {result.lab} | {result.tier or result.outcome} | {measured} | {target} |")

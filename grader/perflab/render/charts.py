@@ -41,10 +41,13 @@ class Distribution:
 
 
 def distribution(values: Sequence[float], kind: str, targets: Mapping[str, float]) -> Distribution:
-    """Speed-ups go on a log scale."""
+    """Speed-ups and shares go on a log scale."""
     low, high = 0.0, 1.0
-    if kind == "speedup":
-        low, high = min([*values, 1.0]) / 1.2, max([*values, *targets.values()]) * 1.5
+    if kind != "accuracy":
+        low, high = (
+            min([*values, *targets.values(), 1.0]) / 1.2,
+            max([*values, *targets.values()]) * 1.5,
+        )
 
     def position(value: float) -> float:
         return value if kind == "accuracy" else math.log(value / low, high / low)

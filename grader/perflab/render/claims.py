@@ -13,9 +13,13 @@ _MARKS = {True: ("holds  ", "green"), False: ("FAILS  ", "bold red"), None: ("un
 
 def render_claim(claim: Claim) -> Text:
     found = claim.tier or claim.outcome or "correct"
-    measured = (
-        f" at {figures.level(claim.metric.median, claim.metric.kind)}" if claim.metric else ""
-    )
+    measured = ""
+    if claim.of_staff:
+        measured = f" at {figures.share(claim.of_staff.median)}"
+        if claim.of_expert and claim.tier:
+            measured += f", {figures.share(claim.of_expert.median)} of the expert"
+    elif claim.metric:
+        measured = f" at {figures.level(claim.metric.median, claim.metric.kind)}"
     line = Text.assemble(
         "  ", _MARKS[claim.holds], plain(f" {claim.file:<35} {claim.expected:<9} ")
     )

@@ -16,7 +16,7 @@ from perflab.classroom.similarity import Match
 from perflab.classroom.tables import new_csv
 from perflab.course.course import Course
 from perflab.course.deadlines import show_moment
-from perflab.render.charts import distribution
+from perflab.render.charts import Distribution, distribution
 from perflab.render.pages import render_page
 from perflab.results.model import Outcome, Result
 
@@ -45,6 +45,19 @@ def _public(result: Result) -> str:
 def _measured(standing: Standing) -> Result | None:
     result = standing.best.result if standing.best else None
     return result if result and result.metric and result.outcome.is_verdict else None
+
+
+def _chart(results: Sequence[Result], kind: str) -> Distribution | None:
+    if raced := [result for result in results if result.of_staff and result.thresholds]:
+        # The expert threshold is a share of another opponent, and has no place on this scale.
+        marks = Counter(result.thresholds.pass_ for result in raced if result.thresholds)
+        shares = [result.speed[0] for result in raced]
+        return distribution(shares, "share", {"pass": marks.most_common(1)[0][0]})
+    if not results:
+        return None
+    usual = Counter(result.targets for result in results).most_common(1)[0][0]
+    targets = {str(tier): value for tier, value in usual.by_tier().items()}
+    return distribution([result.speed[1] for result in results], kind, targets)
 
 
 @dataclass(frozen=True)
@@ -101,29 +114,24 @@ class ClassPages:
         )
         (folder / "links.csv").write_bytes(new_csv(links))
 
-    def _boards(self) -> dict[str, list[tuple[float, str, Result]]]:
+    def _boards(self) -> dict[str, list[tuple[str, Result]]]:
         boards = {}
         for index, lab in enumerate(self.course.labs):
             rows = [
-                (result.metric.median, aliases.alias(self.secret, line.dossier.student), result)
+                (aliases.alias(self.secret, line.dossier.student), result)
                 for line in self.sheet
-                if (result := _measured(line.standings[index])) and result.metric and result.tier
+                if (result := _measured(line.standings[index])) and result.tier
             ]
             # Ties go by alias: the roster's order would hint at who is who.
-            rows.sort(key=lambda row: (row[2].tier != "expert", -row[0], row[1]))
+            rows.sort(key=lambda row: row[0])
+            rows.sort(key=lambda row: (row[1].tier == "expert", row[1].speed), reverse=True)
             boards[lab.name] = rows[:_LEADERS]
         return boards
 
     def _summary(self, index: int) -> dict[str, Any]:
         lab = self.course.labs[index]
         standings = [line.standings[index] for line in self.sheet]
-        results = list(filter(None, map(_measured, standings)))
-        values = [result.metric.median for result in results if result.metric]
-        chart = None
-        if results:
-            usual = Counter(result.targets for result in results).most_common(1)[0][0]
-            targets = {str(tier): value for tier, value in usual.by_tier().items()}
-            chart = distribution(values, lab.manifest.metric, targets)
+        chart = _chart(list(filter(None, map(_measured, standings))), lab.manifest.metric)
         return {
             "lab": lab,
             "chart": chart,

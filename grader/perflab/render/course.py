@@ -33,10 +33,18 @@ def render_course(title: str, rows: Sequence[Progress], timezone: str | None) ->
 
 
 def _pass_target(row: Progress, gap: str) -> str:
+    if row.thresholds:
+        return figures.share(row.thresholds.pass_)
     here = figures.target(row.targets.pass_, row.metric_kind)
     if row.runner_targets is None:
         return here
     return f"{here}{gap}({figures.target(row.runner_targets.pass_, row.metric_kind)})"
+
+
+def _best(row: Progress) -> str:
+    if row.thresholds and row.of_staff:
+        return figures.share(row.of_staff.median)
+    return figures.level(row.metric.median, row.metric.kind) if row.metric else ""
 
 
 def _table(title: str, rows: Sequence[Progress], timezone: str | None, *, compact: bool) -> Table:
@@ -44,6 +52,8 @@ def _table(title: str, rows: Sequence[Progress], timezone: str | None, *, compac
     earned = sum(row.points for row in rows)
     possible = sum(row.points_possible for row in rows if row.required)
     caption = f"{earned:g} of {possible:g} points. These runs are practice."
+    if any(row.thresholds for row in rows):
+        caption += "\nA percentage is a share of the reference's speed, or else an accuracy."
     if any(row.runner_targets for row in rows):
         caption += "\nIn brackets: the target on the course's runner."
     table = Table(
@@ -73,7 +83,7 @@ def _table(title: str, rows: Sequence[Progress], timezone: str | None, *, compac
                 row.difficulty,
                 str(row.minutes) if compact else f"{row.minutes} min",
                 _pass_target(row, gap),
-                figures.level(row.metric.median, row.metric.kind) if row.metric else "",
+                _best(row),
                 f"{row.points:g}/{row.points_possible:g}",
                 Text(row.state, style_of(row.state)),
                 *(

@@ -10,11 +10,17 @@ from rich.text import Text
 
 from perflab.render.text import style_of
 from perflab.results import figures
-from perflab.results.model import Metric
+from perflab.results.model import Metric, Result
 from perflab.results.store import Attempt
 
 # Few enough to share a 24-line terminal with a verdict.
 _RECENT = 5
+
+
+def _figure(result: Result) -> str:
+    if result.of_staff:
+        return figures.share(result.of_staff.median)
+    return figures.level(result.metric.median, result.metric.kind) if result.metric else ""
 
 
 def render_history(
@@ -36,7 +42,7 @@ def render_history(
             Text(str(number), "dim"),
             f"{time:%H:%M:%S}" if time.date() == now.date() else f"{time:%Y-%m-%d %H:%M}",
             Text(badge, style_of(badge)),
-            figures.level(result.metric.median, result.metric.kind) if result.metric else "",
+            _figure(result),
             Text("best" if number == record else "", "bold"),
         )
     return Group(Text("Attempts", "bold"), Padding(table, (0, 0, 1, 1), expand=False))

@@ -21,6 +21,7 @@ def _environment() -> jinja2.Environment:
     environment.filters.update(
         level=figures.level,
         target=figures.target,
+        share=figures.share,
         duration=figures.duration,
         significant=figures.significant,
         size=figures.size,

@@ -14,7 +14,7 @@ from perflab.render.mismatch import render_inputs, render_mismatch
 from perflab.render.score import render_score
 from perflab.render.text import plain, style_of
 from perflab.results import figures
-from perflab.results.model import Finding, Metric, Outcome, Result
+from perflab.results.model import Finding, Metric, Outcome, Result, Targets
 
 _BAR_WIDTH = 32
 
@@ -82,18 +82,27 @@ def _debug_command(result: Result) -> str:
     return shlex.join(["./perflab", "debug", result.lab, *other])
 
 
-def _measurements(result: Result, metric: Metric) -> Table:
+def _bar(share: float, style: str) -> Text:
+    return Text("━" * max(1, round(share * _BAR_WIDTH)), style=style)
+
+
+def _scale() -> Table:
+    scale = Table.grid(padding=(0, 2))
+    scale.add_column(justify="right")
+    return scale
+
+
+def _against_targets(result: Result, metric: Metric) -> tuple[list[str], list[RenderableType]]:
     targets = result.targets.by_tier()
     top = max(metric.median, *targets.values())
 
     def bar(value: float, style: str) -> Text:
         # Speed-ups multiply, so their bars are logarithmic.
         share = value if metric.kind == "accuracy" else math.log(max(value, 1)) / math.log(top)
-        return Text("━" * max(1, round(share * _BAR_WIDTH)), style=style)
+        return _bar(share, style)
 
     low, high = (figures.level(end, metric.kind) for end in (metric.low, metric.high))
-    scale = Table.grid(padding=(0, 2))
-    scale.add_column(justify="right")
+    scale = _scale()
     scale.add_row(
         Text(figures.level(metric.median, metric.kind), "bold"),
         bar(metric.median, style_of(result.outcome)),
@@ -101,9 +110,41 @@ def _measurements(result: Result, metric: Metric) -> Table:
     )
     for value in targets.values():
         scale.add_row(figures.target(value, metric.kind), bar(value, "dim"))
+    return ["yours", *targets], [scale]
 
-    labels = ["yours", *targets]
-    facts: list[RenderableType] = [scale]
+
+def _against_staff(
+    result: Result, metric: Metric, thresholds: Targets
+) -> tuple[list[str], list[RenderableType]]:
+    labels, scale = [], _scale()
+    races = [("pass", "reference", result.of_staff, thresholds.pass_)]
+    if result.tier and thresholds.expert:
+        races.append(("expert", "expert", result.of_expert, thresholds.expert))
+    for tier, opponent, share, threshold in races:
+        if share is None:
+            continue
+        top = max(share.median, 1)
+        style = style_of("pass" if result.tier in (tier, "expert") else "below-target")
+        labels += ["yours", tier]
+        scale.add_row(
+            Text(figures.share(share.median), "bold"),
+            _bar(share.median / top, style),
+            Text(f"{figures.share(share.low)} to {figures.share(share.high)}", "dim"),
+        )
+        scale.add_row(
+            figures.share(threshold),
+            _bar(threshold / top, "dim"),
+            Text(f"of the {opponent}", "dim"),
+        )
+    speedup = plain(f"{figures.level(metric.median, metric.kind)} as fast as the baseline")
+    return [*labels, "gain"], [*([scale] if labels else []), speedup]
+
+
+def _measurements(result: Result, metric: Metric) -> Table:
+    if result.thresholds:
+        labels, facts = _against_staff(result, metric, result.thresholds)
+    else:
+        labels, facts = _against_targets(result, metric)
     if timing := result.timing:
         labels.append("time")
         yours, baseline = map(figures.duration, (timing.solution_ns, timing.baseline_ns))

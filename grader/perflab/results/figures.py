@@ -10,12 +10,19 @@ def significant(value: float, digits: int = 3) -> str:
 
 
 def level(value: float, kind: str) -> str:
-    """A measured speed-up or accuracy."""
+    """A measured speed-up, accuracy or share."""
+    if kind == "share":
+        return share(value)
     return f"{value:.0%}" if kind == "accuracy" else f"{significant(value)}x"
 
 
 def target(value: float, kind: str) -> str:
-    return f"{value:.0%}" if kind == "accuracy" else f"{value:g}x"
+    return f"{value:g}x" if kind == "speedup" else f"{value:.0%}"
+
+
+def share(value: float) -> str:
+    """Of a staff solution's speed."""
+    return f"{value:,.0%}" if value >= 0.1 else f"{significant(100 * value, 2)}%"
 
 
 def duration(nanoseconds: float, digits: int = 3) -> str:

@@ -55,9 +55,22 @@ class Environment(Record):
     architecture: str
     image: str | None = None
 
+    @property
+    def runner(self) -> str:
+        """Measurements carry over only between environments in which this is the same."""
+        return f"{self.cpu} with {self.compiler}{' in the container' if self.container else ''}"
+
 
 class Metric(Record):
     kind: MetricKind
+    median: float
+    low: float
+    high: float
+
+
+class Share(Record):
+    """A solution's speed, as a multiple of a staff solution's."""
+
     median: float
     low: float
     high: float
@@ -170,7 +183,10 @@ class Finding(Record):
     message: str
     next_step: str = ""
     tier: Tier | None = None
+    undecided: Tier | None = None  # a higher tier that noise left open
     metric: Metric | None = None
+    of_staff: Share | None = None  # of the reference, if that was raced
+    of_expert: Share | None = None
     timing: Timing | None = None
     rounds: Rounds | None = None
     score: Score | None = None  # a typical trial
@@ -181,17 +197,33 @@ class Finding(Record):
     log: str = ""  # from the compiler, a sanitizer or the grader
     printed: str = ""  # by the solution
 
+    @property
+    def speed(self) -> tuple[float, float]:
+        """For ranking. A share is steadier than a speed-up, so it comes first."""
+        return (
+            self.of_staff.median if self.of_staff else 0,
+            self.metric.median if self.metric else 0,
+        )
+
+    @property
+    def was_noisy(self) -> bool:
+        """Whether noise left something open, which another try may decide."""
+        return self.outcome is Outcome.INCONCLUSIVE or self.undecided is not None
+
 
 class Result(Finding):
     lab: str
     points: Points
     targets: Targets
+    thresholds: Targets | None = None  # if there are any, these decided it and not the targets
+    estimate: bool = False  # whether the targets stood in for a race against the staff
     calibrated: bool = False  # whether the targets are a runner profile's
     review: bool = False
     notes: list[str] = Field(default_factory=list)
     source: str
     source_sha256: str | None
     lab_fingerprint: str
+    opponents_fingerprint: str | None = None
     seconds: float
 
 

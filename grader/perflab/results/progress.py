@@ -5,7 +5,7 @@ from datetime import datetime
 
 from perflab.course.lab import Lab
 from perflab.course.manifests import MetricKind
-from perflab.results.model import Metric, Outcome, Points, Record, Targets
+from perflab.results.model import Metric, Outcome, Points, Record, Share, Targets
 from perflab.results.store import Attempt
 from perflab.stats.stopping import Tier
 
@@ -22,18 +22,24 @@ class Progress(Record):
     metric_kind: MetricKind
     targets: Targets
     runner_targets: Targets | None  # those of a published profile that does not fit this machine
+    thresholds: Targets | None  # if the staff's solutions are there to race, these decide
     # The outcome for the slot as it is now, or "edited" if that has not been graded.
     state: str
     attempts: int
-    # These three describe the best attempt so far.
+    # These four describe the best attempt so far.
     tier: Tier | None
     metric: Metric | None
+    of_staff: Share | None
     points: Points
     points_possible: Points
 
 
 def progress(
-    lab: Lab, targets: Targets, runner_targets: Targets | None, attempts: Sequence[Attempt]
+    lab: Lab,
+    targets: Targets,
+    runner_targets: Targets | None,
+    attempts: Sequence[Attempt],
+    thresholds: Targets | None = None,
 ) -> Progress:
     slot = lab.slot()
     results = [attempt.result for attempt in attempts if attempt.result.source == slot.name]
@@ -42,7 +48,7 @@ def progress(
     verdicts = [outcome for outcome in current if outcome.is_verdict] or current
     best = max(
         (r for r in results if r.outcome in (Outcome.PASS, Outcome.BELOW_TARGET)),
-        key=lambda r: (r.tier is not None, r.tier == "expert", r.metric.median if r.metric else 0),
+        key=lambda r: (r.tier is not None, r.tier == "expert", r.speed),
         default=None,
     )
     ungraded = Outcome.NOT_STARTED if lab.is_starter(slot) else "edited"
@@ -59,10 +65,12 @@ def progress(
         metric_kind=lab.manifest.metric,
         targets=targets,
         runner_targets=runner_targets,
+        thresholds=thresholds,
         state=verdicts[-1] if verdicts else ungraded,
         attempts=len(results),
         tier=tier,
         metric=best.metric if best else None,
+        of_staff=best.of_staff if best else None,
         points=lab.points_for(tier),
         points_possible=lab.points,
     )

@@ -1,149 +1,186 @@
-"""Measures the grader itself, with solutions whose speed is known."""
+"""Counts wrong verdicts on the staff's solutions, whose names say what they should earn."""
 
-import itertools
-import statistics
-import sys
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Literal
+from itertools import groupby
 
 from perflab.course.lab import Lab
-from perflab.course.manifests import LabEntry, LabManifest
-from perflab.course.source import Source
-from perflab.errors import GraderError
-from perflab.grading.examination import examine
-from perflab.grading.grader import Grader
+from perflab.course.source import Source, text_digest
+from perflab.errors import GraderError, UnfitMachineError
+from perflab.grading.examination import RejectedError, examine
+from perflab.grading.grader import Grader, finding_for
+from perflab.grading.measuring import measure
+from perflab.grading.races import Races
+from perflab.grading.verification import Expectation, holds, tier_expectations
 from perflab.results.model import Outcome, Record
-from perflab.runner import neighbour
-from perflab.runner.calibration import measure_fully
-from perflab.stats.error_rates import simulated_pass_rate
-from perflab.stats.stopping import Conclusion, Decision, Trial, decide
-from perflab.toolchain.base import Toolchain
-from perflab.toolchain.process import started
+from perflab.runner.audit_log import AuditLog
+from perflab.runner.conditions import Condition, beside, neighbour_cpu
+from perflab.stats.stopping import Tier
 
-Condition = Literal["idle", "bursty", "steady"]
-# Each condition's share of the runs. Beside a steady neighbour every run takes long to give up.
-SHARES: dict[Condition, float] = {"idle": 1.0, "bursty": 0.6, "steady": 0.1}
-GAUGE_SPEEDUPS = (1, 10, 100)
-UNDER, OVER = 0.9, 1.25  # the solution's speed, as a multiple of its target
-SAME_WITHIN = 0.02
+# Each condition's share of the runs. Beside a steady neighbour no round counts, as the gauge shows.
+SHARES: dict[Condition, float] = {"idle": 1.0, "next door": 0.4, "bursty": 0.2}
+# One compilation and one judge serve so many, well within a submission's limit of time.
+_VERDICTS_PER_JUDGE = 10
 
 
-@dataclass(frozen=True)
-class Subject:
-    lab: Lab
-    source: Source
-    speedup: float
+class Verdict(Record):
+    lab: str
+    file: str
+    expected: Expectation
+    condition: Condition
+    outcome: Outcome
+    tier: Tier | None
+    holds: bool | None  # None if noise left it open
+    reading: float | None  # its share of the reference's speed, or else its speed-up
+    is_opponent: bool  # whether it raced against a copy of itself
+
+    @property
+    def is_false_pass(self) -> bool:
+        too_high = self.tier == "expert" or (self.tier is not None and self.expected == "no tier")
+        return self.holds is False and too_high
 
 
-class Cell(Record):
-    """One subject in one condition. Each run is judged against both targets."""
+class Count(Record):
+    """The verdicts of one lab in one condition."""
 
     lab: str
-    speedup: float
     condition: Condition
     runs: int
-    under: dict[Outcome, int]
-    over: dict[Outcome, int]
-    median_reading: float | None
+    false_passes: int
+    false_failures: int
+    undecided: int  # inconclusive, unsupported, or with expert left open
 
 
 class Identical(Record):
+    """A lab's opponent against itself."""
+
     lab: str
     runs: int
-    within: int
+    within: int  # 2%
+    within_tenth: int
     readings: list[float]
 
 
-class Simulated(Record):
-    correlation: float
+@dataclass(frozen=True)
+class StaffAudit:
+    grader: Grader
+    log: AuditLog
     runs: int
-    at_target: float
-    under_target: float
+    repeats: int
 
+    def verdicts(self, lab: Lab) -> Iterator[Verdict]:
+        """Those in the log, and as many new ones as are still wanted."""
+        for source, expected in tier_expectations(lab):
+            owed: list[Condition] = []
+            for condition, wanted in self._wanted(lab, source).items():
+                stored = self._series(lab, source, condition).rows(Verdict)
+                yield from stored
+                owed += [condition] * (wanted - len(stored))
+            for first in range(0, len(owed), _VERDICTS_PER_JUDGE):
+                yield from self._give(lab, source, expected, owed[first:][:_VERDICTS_PER_JUDGE])
 
-def gauge_subjects(root: Path) -> list[Subject]:
-    fields = {"schema": 1, "title": "", "difficulty": "easy", "minutes": 1, "item": "call"}
-    manifest = LabManifest.model_validate(
-        {**fields, "hints": ["", "", ""], "targets": {"x86_64": {"pass": 2}}}
-    )
-    lab = Lab(root, root / "grader" / "gauge", "", LabEntry(name="gauge"), manifest, 0, 0)
-    code = lab.starter().data or b""
-    return [
-        Subject(lab, Source("gauge", b"#define SPEEDUP %d\n%b" % (speedup, code)), speedup)
-        for speedup in GAUGE_SPEEDUPS
-    ]
+    def _wanted(self, lab: Lab, source: Source) -> dict[Condition, int]:
+        wanted = {
+            condition: math.ceil(self.runs * share)
+            for condition, share in SHARES.items()
+            if neighbour_cpu(self.grader.toolchain.host, lab, condition) is not None
+        }
+        if _is_opponent(lab, source):
+            wanted["idle"] = max(wanted["idle"], self.repeats)
+        return wanted
 
+    def _series(self, lab: Lab, source: Source, condition: Condition) -> AuditLog:
+        goals = self.grader.goals(lab)
+        demand = f"{lab.opponents_fingerprint} {goals.thresholds or goals.targets}"
+        code = text_digest(source.data or b"")
+        return self.log.series(lab.name, lab.fingerprint, demand, source.name, code, condition)
 
-def reference_subject(toolchain: Toolchain, lab: Lab) -> Subject:
-    """Known only as well as one long idle measurement knows it."""
-    (source,) = lab.staff("reference")
-    return Subject(lab, source, measure_fully(toolchain, lab, source).median)
+    def _give(
+        self, lab: Lab, source: Source, expected: Expectation, conditions: Sequence[Condition]
+    ) -> list[Verdict]:
+        toolchain, given = self.grader.toolchain, []
+        try:
+            with toolchain.turn(), examine(toolchain, lab, source, checked=False) as examined:
+                for condition in conditions:
+                    given.append(self._judge(examined.races, lab, source, expected, condition))
+                    self._series(lab, source, condition).add(given[-1])
+        except RejectedError as error:
+            raise GraderError(f"{source.name} should be correct. {error}") from error
+        return given
 
-
-@contextmanager
-def _beside(condition: Condition, cpu: int) -> Iterator[None]:
-    if condition == "idle":
-        yield
-        return
-    with started([sys.executable, "-I", neighbour.__file__, condition, str(cpu)]) as child:
-        if child.read_line() != b"ready\n":
-            raise GraderError("The noisy neighbour did not start.")
-        yield
-
-
-def judge_both_ways(trials: Iterable[Trial], speedup: float) -> tuple[Decision, Decision]:
-    for_under, for_over = itertools.tee(trials)
-    return decide(for_under, {"pass": speedup / UNDER}), decide(for_over, {"pass": speedup / OVER})
-
-
-def _outcomes(decisions: Iterable[Decision]) -> dict[Outcome, int]:
-    names = {Conclusion.EARNED: Outcome.PASS, Conclusion.BELOW: Outcome.BELOW_TARGET}
-    return Counter(names.get(decision.conclusion, Outcome.INCONCLUSIVE) for decision in decisions)
-
-
-def summarise(
-    subject: Subject, condition: Condition, pairs: Sequence[tuple[Decision, Decision]]
-) -> Cell:
-    readings = [under.interval.median for under, _ in pairs if under.interval]
-    return Cell(
-        lab=subject.lab.name,
-        speedup=subject.speedup,
-        condition=condition,
-        runs=len(pairs),
-        under=_outcomes(under for under, _ in pairs),
-        over=_outcomes(over for _, over in pairs),
-        median_reading=statistics.median(readings) if readings else None,
-    )
-
-
-def audit_once(
-    toolchain: Toolchain, subject: Subject, condition: Condition
-) -> tuple[Decision, Decision]:
-    cpu = toolchain.host.cpus_for(subject.lab.manifest.needs)[0]
-    # The neighbour starts only once the machine is ours, or it would disturb someone's grade.
-    with examine(toolchain, subject.lab, subject.source) as examined, _beside(condition, cpu):
-        return judge_both_ways(examined.trials, subject.speedup)
-
-
-def identical_code(grader: Grader, lab: Lab, runs: int) -> Identical:
-    findings = (grader.measure(lab, lab.starter(), grader.goals(lab)) for _ in range(runs))
-    readings = [finding.metric.median for finding in findings if finding.metric]
-    within = sum(abs(reading - 1) <= SAME_WITHIN for reading in readings)
-    return Identical(lab=lab.name, runs=runs, within=within, readings=readings)
-
-
-def simulate(runs: int) -> list[Simulated]:
-    spread = 0.1  # of the log ratio. At the target it makes no difference.
-    return [
-        Simulated(
-            correlation=correlation,
-            runs=runs,
-            at_target=simulated_pass_rate(1.0, spread, correlation, runs),
-            under_target=simulated_pass_rate(UNDER, spread, correlation, runs),
+    def _judge(
+        self, races: Races, lab: Lab, source: Source, expected: Expectation, condition: Condition
+    ) -> Verdict:
+        goals = self.grader.goals(lab)
+        if expected == "expert" and goals.targets.expert is None:
+            expected = "pass"  # this runner's profile has no expert tier
+        with beside(self.grader.toolchain.host, lab, condition):
+            try:
+                finding = measure(races, lab, goals)
+            except UnfitMachineError as error:
+                finding = finding_for(error)
+        figure = finding.of_staff if goals.thresholds else finding.metric
+        return Verdict(
+            lab=lab.name,
+            file=source.name.removeprefix(f"labs/{lab.name}/"),
+            expected=expected,
+            condition=condition,
+            outcome=finding.outcome,
+            tier=finding.tier,
+            holds=holds(finding, expected),
+            reading=figure.median if figure else None,
+            is_opponent=_is_opponent(lab, source),
         )
-        for correlation in (0.0, 0.3, 0.5)
-    ]
+
+
+def _is_opponent(lab: Lab, source: Source) -> bool:
+    return source == lab.opponents.get("pass", lab.starter())
+
+
+def count(verdicts: Sequence[Verdict]) -> list[Count]:
+    counts = []
+    for lab, same_lab in groupby(verdicts, key=lambda verdict: verdict.lab):
+        own = list(same_lab)
+        for condition in SHARES:
+            if found := [verdict for verdict in own if verdict.condition == condition]:
+                wrong = sum(verdict.holds is False for verdict in found)
+                false_passes = sum(verdict.is_false_pass for verdict in found)
+                counts.append(
+                    Count(
+                        lab=lab,
+                        condition=condition,
+                        runs=len(found),
+                        false_passes=false_passes,
+                        false_failures=wrong - false_passes,
+                        undecided=sum(verdict.holds is None for verdict in found),
+                    )
+                )
+    return counts
+
+
+def against_itself(verdicts: Sequence[Verdict]) -> list[Identical]:
+    rows = []
+    for lab, own in groupby(verdicts, key=lambda verdict: verdict.lab):
+        readings = [each.reading for each in own if each.is_opponent and each.reading]
+        within, within_tenth = (sum(abs(r - 1) <= room for r in readings) for room in (0.02, 0.1))
+        rows.append(
+            Identical(
+                lab=lab,
+                runs=len(readings),
+                within=within,
+                within_tenth=within_tenth,
+                readings=readings,
+            )
+        )
+    return rows
+
+
+def must_run_alone(counts: Sequence[Count]) -> list[str]:
+    """The labs whose verdicts are wrong with a neighbour on another core, and right without."""
+    erring = {
+        (each.lab, each.condition) for each in counts if each.false_passes + each.false_failures
+    }
+    return sorted(
+        lab for lab, where in erring if where == "next door" and (lab, "idle") not in erring
+    )

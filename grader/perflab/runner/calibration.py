@@ -1,9 +1,10 @@
-"""Derives a runner's targets from the staff's solutions."""
+"""Derives a runner's speed-up targets from the staff's solutions."""
 
 from collections.abc import Mapping
 from itertools import islice
 
 from perflab.course.lab import Lab
+from perflab.course.manifests import Thresholds
 from perflab.course.profiles import Calibration
 from perflab.course.source import Source
 from perflab.errors import GraderError, UnfitMachineError
@@ -15,7 +16,7 @@ from perflab.results.model import Metric, Outcome, Targets
 from perflab.stats.interval import Interval
 from perflab.stats.sequential import LOOKS, latest_look
 from perflab.stats.stopping import Tally
-from perflab.stats.targets import LEAST_GAIN, place_target
+from perflab.stats.targets import LEAST_GAIN, least_gain, place_target
 from perflab.toolchain.base import Toolchain
 
 
@@ -31,8 +32,9 @@ def measure_fully(toolchain: Toolchain, lab: Lab, source: Source) -> Interval:
     """As many rounds as the longest verdict takes, dropped by the same rule."""
     tally = Tally()
     try:
-        with examine(toolchain, lab, source) as examined:
-            values = [sample.value for sample in islice(tally.samples(examined.trials), LOOKS[-1])]
+        with examine(toolchain, lab, source, timed=False) as examined:
+            samples = tally.samples(examined.races.against_baseline())
+            values = [sample.value for sample in islice(samples, LOOKS[-1])]
     except RejectedError as error:
         raise GraderError(f"{source.name} should be correct. {error}") from error
     interval = latest_look(values)
@@ -47,9 +49,11 @@ def _unsupported(lab: Lab, why: Exception) -> Calibration:
 
 
 def calibrate(toolchain: Toolchain, lab: Lab, *, worked_before: bool) -> Calibration:
-    kind = lab.manifest.metric
-    patterns = ("weak_*", "reference", "expert") if kind == "speedup" else ("reference",)
-    sources = [source for pattern in patterns for source in lab.staff(pattern)]
+    kind, thresholds = lab.manifest.metric, lab.manifest.thresholds
+    sources = [*lab.staff("reference"), *(lab.staff("expert") if kind == "speedup" else [])]
+    if kind == "speedup" and thresholds is None:
+        near_experts = lab.staff("weak_expert_*")
+        sources[:0] = [source for source in lab.staff("weak_*") if source not in near_experts]
     try:
         toolchain.host.cpus_for(lab.manifest.needs)
     except UnfitMachineError as error:
@@ -62,7 +66,9 @@ def calibrate(toolchain: Toolchain, lab: Lab, *, worked_before: bool) -> Calibra
         if measured or worked_before:
             raise TooNoisyError(str(error)) from error  # the effect is there, but not just now
         return _unsupported(lab, error)
-    if kind == "speedup":
+    if thresholds:
+        targets, remark = estimate_targets(measured, thresholds)
+    elif kind == "speedup":
         targets, remark = derive_targets(measured)
     else:
         defaults = default_goals(lab, toolchain.host.architecture).targets
@@ -78,6 +84,22 @@ def confirm_accuracy(targets: Targets, reference: Interval) -> tuple[Targets | N
     if reference.low >= targets.pass_:
         return targets, ""
     return None, f"The reference gets only {reference.median:.0%} right on this runner."
+
+
+def estimate_targets(
+    measured: Mapping[str, Interval], thresholds: Thresholds
+) -> tuple[Targets | None, str]:
+    """The speed-ups that the thresholds come to on this runner, for the student edition."""
+    gain = measured["reference.cpp"].median
+    if gain < least_gain(thresholds.pass_):
+        return None, f"The reference gains only {figures.level(gain, 'speedup')} on this runner."
+    passing = float(f"{gain * thresholds.pass_:.3g}")
+    if thresholds.expert is None:
+        return Targets(pass_=passing), ""
+    expert = float(f"{measured['expert.cpp'].median * thresholds.expert:.3g}")
+    if expert <= gain:
+        return Targets(pass_=passing), "No estimate for expert: here the reference would reach it."
+    return Targets(pass_=passing, expert=expert), ""
 
 
 def derive_targets(measured: Mapping[str, Interval]) -> tuple[Targets | None, str]:

@@ -78,15 +78,17 @@ def readiness(grader: Grader, lab: Lab, *, build: bool) -> Readiness:
     sanitizers_work, obstacle = None, goals.unsupported
     try:
         grader.toolchain.environment()
-        cpus = grader.toolchain.host.cpus_for(lab.manifest.needs)
+        grader.toolchain.host.cpus_for(lab.manifest.needs)
         if build and obstacle is None:
-            _try_baseline(grader, lab, cpus)
+            _try_baseline(grader, lab)
             sanitizers_work = True
     except (UnfitMachineError, GraderError) as error:
         obstacle = str(error)
         sanitizers_work = False if isinstance(error, SanitizerError) else None
     remark = "calibrated targets" if goals.calibrated else "default targets"
-    if not goals.measured:
+    if goals.thresholds:
+        remark = "races the staff's solutions"
+    elif not goals.measured:
         remark = "no targets for this architecture, so a miss is inconclusive: run calibrate"
     return Readiness(
         lab=lab.name,
@@ -98,14 +100,15 @@ def readiness(grader: Grader, lab: Lab, *, build: bool) -> Readiness:
     )
 
 
-def _try_baseline(grader: Grader, lab: Lab, cpus: list[int]) -> None:
+def _try_baseline(grader: Grader, lab: Lab) -> None:
     toolchain = grader.toolchain
-    with toolchain.turn():
-        kit = toolchain.kit(lab)
-        with (
-            toolchain.sandbox(kit, b"") as sandbox,
-            open_judge(sandbox, cpus, lab.manifest.metric) as judge,
-        ):
-            for build in kit.builds[1:]:
-                require_working_sanitizer(judge, build, every_time=True)
-            judge.require_effect()
+    kit = toolchain.kit(lab)
+    toolchain.opponents(lab)
+    with (
+        toolchain.lease(lab.manifest.needs) as lease,
+        toolchain.sandbox(kit, b"") as sandbox,
+        open_judge(sandbox, lease.cpus, lab.manifest.metric) as judge,
+    ):
+        for build in kit.builds[1:]:
+            require_working_sanitizer(judge, build, every_time=True)
+        judge.require_effect()

@@ -135,9 +135,14 @@ def _lab_page(course: Course, lab: Lab) -> str:
         facts["Read first"] = _chapter_link(course.root, manifest.chapter, "../")
     if earlier := [each.name for each in course.labs if each.name in manifest.after]:
         facts["Solve first"] = ", ".join(f"[{name}]({name}.md)" for name in earlier)
+    if thresholds := manifest.thresholds:
+        facts["Pass"] = f"{figures.share(thresholds.pass_)} of the reference's speed"
+        if thresholds.expert:
+            facts["Expert"] = f"{figures.share(thresholds.expert)} of the expert solution's speed"
     for architecture, targets in manifest.targets.items():
         tiers = {"pass": targets.pass_, "expert": targets.expert}
-        facts[f"Default targets on {architecture}"] = ", ".join(
+        kind = "Estimated speed-ups" if thresholds else "Default targets"
+        facts[f"{kind} on {architecture}"] = ", ".join(
             f"{tier} {figures.target(at, manifest.metric)}" for tier, at in tiers.items() if at
         )
     cores = f"{manifest.needs.cores} physical cores" if manifest.needs.cores > 1 else None

@@ -1,6 +1,6 @@
 """The stopping rule: takes trials until it can say which tier they earn."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Literal
@@ -69,16 +69,23 @@ class Tally:
 class Decision:
     conclusion: Conclusion
     tier: Tier | None
-    interval: Interval | None
+    undecided: Tier | None  # a tier above the earned one, which was neither reached nor missed
+    intervals: Mapping[Tier, Interval]  # of each tier's first reading
     tally: Tally
+
+    @property
+    def interval(self) -> Interval | None:
+        return self.intervals.get(self.tier or "pass")
 
 
 def decide(trials: Iterable[Trial], targets: Mapping[Tier, float]) -> Decision:
     tally = Tally()
     tests: dict[Tier, list[SequentialTest]] = {}
+    firsts: dict[Tier, list[float]] = {tier: [] for tier in targets}
     for sample in tally.samples(trials):
         for tier, target in targets.items():
             readings = sample.readings[tier]
+            firsts[tier].append(readings[0])
             tests.setdefault(tier, [SequentialTest(target) for _ in readings])
             for test, reading in zip(tests[tier], readings, strict=True):
                 test.add(reading)
@@ -86,14 +93,24 @@ def decide(trials: Iterable[Trial], targets: Mapping[Tier, float]) -> Decision:
             break
 
     sides = {tier: {test.side for test in group} for tier, group in tests.items()}
-    interval = latest_look(tally.values)
-    for tier in sorted(tests, key=targets.__getitem__, reverse=True):
-        if sides[tier] == {Side.ABOVE}:
-            # An earned tier stands, so show the look that earned it if later ones blurred it.
-            if interval is None or interval.low < targets[tier]:
-                interval = tests[tier][0].interval
-            return Decision(Conclusion.EARNED, tier, interval, tally)
-    return Decision(_without_a_tier(sides.get("pass", {Side.OPEN})), None, interval, tally)
+    intervals = {
+        tier: interval
+        for tier, group in tests.items()
+        if (interval := _shown_interval(group[0], firsts[tier]))
+    }
+    if sides.get("expert") == {Side.ABOVE}:
+        return Decision(Conclusion.EARNED, "expert", None, intervals, tally)
+    if sides.get("pass") == {Side.ABOVE}:
+        is_open = sides.get("expert", {Side.BELOW}) != {Side.BELOW}
+        return Decision(Conclusion.EARNED, "pass", "expert" if is_open else None, intervals, tally)
+    return Decision(_without_a_tier(sides.get("pass", {Side.OPEN})), None, None, intervals, tally)
+
+
+def _shown_interval(test: SequentialTest, readings: Sequence[float]) -> Interval | None:
+    latest = latest_look(readings)
+    # An earned tier stands, so show the look that earned it if later ones blurred it.
+    blurred = test.side is Side.ABOVE and latest is not None and latest.low < test.target
+    return test.interval if blurred else latest
 
 
 def _without_a_tier(sides: set[Side]) -> Conclusion:

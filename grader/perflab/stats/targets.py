@@ -11,6 +11,13 @@ SHARE = 0.7
 CLEARANCE = 1.15
 # A reference that gains less than this teaches too little to grade.
 LEAST_GAIN = 2.0
+# A race against the staff needs less, since the gain decides no tier. It only has to be real.
+_LEAST_GAIN_IN_A_RACE = 1.5
+
+
+def least_gain(threshold: float) -> float:
+    """What the reference must gain on a machine, or the baseline itself would nearly pass there."""
+    return max(_LEAST_GAIN_IN_A_RACE, CLEARANCE / threshold)
 
 
 def place_target(step_below: float, must_miss: Sequence[Interval], goal: Interval) -> float | None:

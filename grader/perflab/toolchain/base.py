@@ -1,6 +1,7 @@
 """What the pipeline needs from a place to compile and run: this machine, or a container."""
 
 import hashlib
+import os
 import shutil
 import tempfile
 from abc import ABC, abstractmethod
@@ -11,11 +12,14 @@ from pathlib import Path
 from typing import ClassVar, Literal
 
 from perflab.course.lab import Lab
+from perflab.course.manifests import Needs
 from perflab.errors import GraderError, UnfitMachineError, UsageError
 from perflab.files import read_json
 from perflab.machine.host import Host
-from perflab.machine.turns import machine_to_ourselves
+from perflab.machine.leases import Lease, lease_cores, lease_machine
 from perflab.results.model import Environment, Record
+from perflab.stats.stopping import Tier
+from perflab.toolchain.limits import COMPILERS_AT_ONCE
 from perflab.toolchain.process import Child, Finished
 
 Build = Literal["optimised", "address", "thread"]
@@ -78,6 +82,8 @@ class Toolchain(ABC):
         self.root = root
         self.host = host
         self.status = status
+        # A verdict comes sooner with cores to spare. A class is graded sooner with one to a lane.
+        self.cores_per_verdict = COMPILERS_AT_ONCE
 
     def describe(self, compiler: str, image: str | None = None) -> Environment:
         return Environment(
@@ -111,8 +117,15 @@ class Toolchain(ABC):
         """
 
     def turn(self) -> AbstractContextManager[None]:
-        """Building, compiling and timing all happen inside a turn."""
-        return machine_to_ourselves(lambda: self.status("waiting for another run of perflab"))
+        """The whole machine, for building and for the workbench."""
+        return lease_machine(self._waiting_for)
+
+    def lease(self, needs: Needs) -> AbstractContextManager[Lease]:
+        """The cores on which one submission is compiled, checked and timed."""
+        return lease_cores(self.host, needs, self.cores_per_verdict, self._waiting_for)
+
+    def _waiting_for(self, holder: str) -> None:
+        self.status(f"waiting for {holder}")
 
     @abstractmethod
     def _builder(self, argv: Callable[[str, str], list[str]]) -> AbstractContextManager[Child]:
@@ -136,18 +149,14 @@ class Toolchain(ABC):
             builds += ("thread",)
         folder = self.build_folder / "kits" / lab.name
         # By content, not by date: a file restored from an archive can be older than its object.
-        harness_stamp = self.build_folder / f"harness-{lab.harness_fingerprint}"
-        if not harness_stamp.exists():
-            shutil.rmtree(self.build_folder, ignore_errors=True)
-            self.build_folder.mkdir(parents=True, exist_ok=True)
-            harness_stamp.touch()
-        shutil.rmtree(self.build_folder / "runs", ignore_errors=True)  # what a killed run left
         lab_stamp = folder / f"lab-{lab.fingerprint}"
         if not lab_stamp.exists():
-            for stale in (folder, *self.build_folder.glob(f"CMakeFiles/{lab.name}.*")):
-                shutil.rmtree(stale, ignore_errors=True)
-            self._build(lab, builds)
-            lab_stamp.touch()
+            with self.turn():
+                if not lab_stamp.exists():  # unless the run that we waited for has built it
+                    self._clear_outdated(lab)
+                    workers = (f"{lab.name}.baseline.{build}" for build in builds)
+                    self._build(f"{lab.name}.judge", *workers)
+                    lab_stamp.touch()
         recipe = read_json(folder / "recipe.json", Recipe)
         if recipe.protocol != PROTOCOL:
             raise UsageError(
@@ -155,14 +164,42 @@ class Toolchain(ABC):
             )
         return Kit(folder, recipe, builds)
 
-    def _build(self, lab: Lab, builds: Sequence[Build]) -> None:
+    def opponents(self, lab: Lab) -> dict[Tier, Path]:
+        """Brings the staff's executables up to date. No sandbox can see their folder."""
+        if not lab.opponents:
+            return {}
+        self.kit(lab)
+        folder = self.build_folder / "opponents" / lab.name
+        paths = {tier: folder / Path(source.name).stem for tier, source in lab.opponents.items()}
+        stamp = folder / f"staff-{lab.opponents_fingerprint}"
+        if not stamp.exists():
+            with self.turn():
+                if not stamp.exists():
+                    objects = self.build_folder.glob(f"CMakeFiles/{lab.name}.opponent.*")
+                    for stale in (folder, *objects):
+                        shutil.rmtree(stale, ignore_errors=True)
+                    self._build(*(f"{lab.name}.opponent.{path.name}" for path in paths.values()))
+                    stamp.touch()
+        return paths
+
+    def _clear_outdated(self, lab: Lab) -> None:
+        harness_stamp = self.build_folder / f"harness-{lab.harness_fingerprint}"
+        if not harness_stamp.exists():
+            shutil.rmtree(self.build_folder, ignore_errors=True)
+            self.build_folder.mkdir(parents=True, exist_ok=True)
+            harness_stamp.touch()
+        for pattern in ("kits/{}", "opponents/{}", "CMakeFiles/{}.*"):
+            for stale in self.build_folder.glob(pattern.format(lab.name)):
+                shutil.rmtree(stale, ignore_errors=True)
+
+    def _build(self, *targets: str) -> None:
         options = ["-GNinja", "-DCMAKE_CXX_COMPILER=g++", "-DPERFLAB_FOR_GRADER=ON"]
-        targets = [f"{lab.name}.judge", *(f"{lab.name}.baseline.{build}" for build in builds)]
         # Each job may take 250 MB.
         jobs = f"-j{min(len(self.host.allowed), 3)}"
         steps: list[Callable[[str, str], list[str]]] = [
-            lambda course, build: ["cmake", "-S", course, "-B", build, *options],
-            lambda _, build: ["ninja", "-C", build, jobs, *targets],
+            # A grader that is stopped loses its lease, but the build that it started goes on.
+            lambda course, build: ["flock", build, "cmake", "-S", course, "-B", build, *options],
+            lambda _, build: ["flock", build, "ninja", "-C", build, jobs, *targets],
         ]
         doing = "building the judge, which is done once"
         self.status(doing)
@@ -182,7 +219,11 @@ class Toolchain(ABC):
     def sandbox(self, kit: Kit, source: bytes) -> Iterator[Sandbox]:
         runs = self.build_folder / "runs"
         runs.mkdir(exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=runs, ignore_cleanup_errors=True) as name:
+        for run in runs.iterdir():
+            if not Path("/proc", run.name.partition("-")[0]).exists():
+                shutil.rmtree(run, ignore_errors=True)  # what a killed grader left
+        own = f"{os.getpid()}-"
+        with tempfile.TemporaryDirectory(prefix=own, dir=runs, ignore_cleanup_errors=True) as name:
             submission = Path(name, "submission", "solution.cpp")
             submission.parent.mkdir()
             submission.write_bytes(source)

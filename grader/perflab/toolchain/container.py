@@ -69,8 +69,9 @@ def _container(
 
 
 class _Running(Sandbox):
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, cpus: Sequence[int]) -> None:
         self._name = name
+        self._cpus = cpus
 
     def start(self, argv: Sequence[str], seconds: int) -> AbstractContextManager[Child]:
         # Killing the client would stop nothing, so the image's own `timeout` keeps the limit.
@@ -78,7 +79,9 @@ class _Running(Sandbox):
         return started([*enter, *within(seconds, argv)])
 
     def restrict_to(self, cpus: Sequence[int]) -> bool:
-        docker("update", _cpuset(cpus), self._name)
+        if set(cpus) != set(self._cpus):
+            docker("update", _cpuset(cpus), self._name)
+            self._cpus = cpus
         return True
 
 
@@ -133,10 +136,11 @@ class ContainerToolchain(Toolchain):
         # Whatever the umask, the container's user must read these. `private` keeps others out.
         submission.chmod(0o755)
         (submission / "solution.cpp").chmod(0o644)
+        cpus = sorted(os.sched_getaffinity(0))  # inside a lease, its cores
         options = [
             "--interactive",
             f"--user={_NOBODY}",
-            _cpuset([core.cpus[0] for core in self.host.cores]),
+            _cpuset(cpus),
             _mount(kit.folder, "/perflab/kit"),
             _mount(submission, "/perflab/submission"),
         ]
@@ -148,4 +152,4 @@ class ContainerToolchain(Toolchain):
                 if not line:
                     raise UnfitMachineError(f"Docker could not start a container: {said.strip()}")
                 said += line
-            yield _Running(name)
+            yield _Running(name, cpus)

@@ -15,7 +15,7 @@ from perflab.toolchain.base import PROBE_SECONDS, Kit, Sandbox, Toolchain
 from perflab.toolchain.cmake_path import cmake_path
 from perflab.toolchain.process import Child, Finished, run, started
 
-_TOOLS = ("g++", "cmake", "ninja", "addr2line", "prlimit", "timeout")
+_TOOLS = ("g++", "cmake", "ninja", "addr2line", "flock", "prlimit", "timeout")
 _OLDEST_GCC = 12
 _OLDEST_CMAKE = [3, 25]
 _MEND = "Run tools/setup.sh in the course's folder."

@@ -34,10 +34,12 @@ class Child:
         self._input = cast(IO[bytes], process.stdin)
         self._output = cast(IO[bytes], process.stdout)
 
-    def send_line(self, line: str) -> None:
+    def send_line(self, line: str, then: bytes = b"") -> None:
+        rest = memoryview(f"{line}\n".encode() + then)
         # If the child has gone, the next read says so.
         with suppress(BrokenPipeError):
-            os.write(self._input.fileno(), f"{line}\n".encode())
+            while rest:
+                rest = rest[os.write(self._input.fileno(), rest) :]
 
     def read_line(self) -> bytes:
         return self._output.readline()

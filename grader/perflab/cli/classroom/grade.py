@@ -29,8 +29,12 @@ def grade(
         str, typer.Option(metavar="I/N", help="Only the I-th of N parts of the class.")
     ] = "1/1",
     retry: Annotated[
-        bool, typer.Option("--retry", help="Also try what stayed inconclusive.")
+        bool, typer.Option("--retry", help="Also try what stayed inconclusive or unsupported.")
     ] = False,
+    lanes: Annotated[
+        int | None,
+        typer.Option(min=1, help="Submissions to grade at once.", show_default="one for each core"),
+    ] = None,
     results: shared.Results = None,
 ) -> None:
     """Grade what is new or out of date, in the container. After any interruption, run it again."""
@@ -41,7 +45,7 @@ def grade(
     students = part.of(store.students())
     with store.lock("grade", shared.waiting):
         work = backlog(store, scorer, students, chosen, retry=retry)
-        _work_through(scorer.course, store, work, chosen)
+        _work_through(scorer.course, store, work, chosen, lanes, retry=retry)
 
 
 def regrade(
@@ -70,31 +74,57 @@ def merge(
             shared.say(f"{folder}: took {store.merge(ClassStore(folder))} files.")
 
 
-def _unfit_labs(labs: Sequence["Lab"], grader: "Grader", status: common.StatusLine) -> set[str]:
+def _unfit_labs(
+    labs: Sequence["Lab"],
+    grader: "Grader",
+    store: "ClassStore",
+    status: common.StatusLine,
+    *,
+    retry: bool,
+) -> set[str]:
     from perflab.runner.readiness import readiness
+    from perflab.runner.separation import separation
 
-    unfit, uncalibrated = set(), []
+    unfit, uncalibrated, estimated = set(), [], []
     for lab in labs:
         with status.about(lab.name):
             ready = readiness(grader, lab, build=True)
-        if not ready.gradable:
+            obstacle = None if ready.gradable else ready.remark
+            if ready.gradable and lab.opponents:
+                obstacle = separation(grader, lab, store.runners, retry=retry).obstacle
+        if obstacle:
             unfit.add(lab.name)
             common.warn(
-                f"This runner cannot judge the {lab.entry.status} lab {lab.name}. {ready.remark}"
+                f"This runner cannot judge the {lab.entry.status} lab {lab.name}, which is "
+                f"unsupported here. {obstacle}"
             )
-        elif not ready.calibrated:
+        elif lab.manifest.thresholds and not lab.opponents:
+            estimated.append(lab.name)
+        elif lab.manifest.metric == "speedup" and not lab.opponents and not ready.calibrated:
             uncalibrated.append(lab.name)
+    if estimated:
+        common.warn(
+            f"The staff's solutions of {', '.join(estimated)} are missing, so its verdicts are "
+            "only estimates. Grade from the staff's copy of the course."
+        )
     if uncalibrated:
         common.warn(
             f"No profile fits this runner and today's {', '.join(uncalibrated)}, so the default "
-            "targets apply. `perflab calibrate --container` makes one."
+            "targets apply. Give the lab thresholds, or run `perflab calibrate --container`."
         )
     return unfit
 
 
 def _work_through(
-    course: "Course", store: "ClassStore", work: "Backlog", chosen: Sequence["Lab"]
+    course: "Course",
+    store: "ClassStore",
+    work: "Backlog",
+    chosen: Sequence["Lab"],
+    lanes: int | None = None,
+    *,
+    retry: bool = False,
 ) -> None:
+    from perflab.classroom.lanes import lanes_for
     from perflab.classroom.queue import run_jobs
 
     status = common.StatusLine()
@@ -105,12 +135,15 @@ def _work_through(
     # All of them on a trial run before the term, when a lab can still be switched off.
     waiting = {job.lab.name for job in jobs}
     to_try = [lab for lab in chosen if lab.name in waiting or not work.anything_graded]
-    unfit = _unfit_labs(to_try, grader, status)
+    unfit = _unfit_labs(to_try, grader, store, status, retry=retry)
     possible = [job for job in jobs if job.lab.name not in unfit]
+    lanes = min(lanes or lanes_for(grader.toolchain.host), len(possible))
+    if lanes > 1:
+        grader.toolchain.cores_per_verdict = 1
     outcomes: Counter[Outcome] = Counter()
     faults = 0
     try:
-        for job, result, last in run_jobs(store, grader, possible):
+        for job, result, last in run_jobs(store, grader, possible, lanes):
             outcomes[result.outcome] += last
             done = f"[{outcomes.total()}/{len(possible)}] {job.student.id}  {job.lab.name}"
             verdict = f"{result.tier or result.outcome}{'' if last else ', to be tried again'}"

@@ -1,4 +1,4 @@
-// AUTHOR: a tempting fix that is correct, and has to stay below the target.
+// AUTHOR: a tempting fix that is correct, and has to stay below the threshold.
 // Every second window comes from its neighbour, which saves only half of the work.
 #include "task.hpp"
 

@@ -1,0 +1,75 @@
+"""Times a checked submission against its opponents, and gives the verdict."""
+
+import statistics
+from itertools import islice
+
+from perflab.course.lab import Lab
+from perflab.errors import UnfitMachineError
+from perflab.grading.goals import Goals
+from perflab.grading.races import Races
+from perflab.grading.trials import Trials
+from perflab.grading.verdict import too_few, verdict
+from perflab.results import figures
+from perflab.results.model import Finding, Metric, Share, Targets, Timing
+from perflab.stats.stopping import Tally, decide
+from perflab.stats.targets import least_gain
+
+# These decide no tier, and each costs as much as several rounds against the staff.
+BASELINE_ROUNDS = 3
+_CONTROL_ROUNDS = 7
+
+
+def measure(races: Races, lab: Lab, goals: Goals) -> Finding:
+    if goals.thresholds:
+        return _against_staff(races, lab, goals, goals.thresholds)
+    trials = races.against_baseline()
+    decision = decide(trials, goals.targets.by_tier())
+    interval = decision.interval
+    evidence = {
+        "metric": Metric(kind=lab.manifest.metric, **vars(interval)) if interval else None,
+        "timing": _timing(trials, lab),
+        "score": trials.typical_score(),
+    }
+    return verdict(decision, lab, goals).model_copy(update=evidence)
+
+
+def _against_staff(races: Races, lab: Lab, goals: Goals, thresholds: Targets) -> Finding:
+    # First, so that noise which starts later cannot take away a tier that has been earned.
+    baseline, tally = races.against_baseline(), Tally()
+    speedups = [sample.value for sample in islice(tally.samples(baseline), BASELINE_ROUNDS)]
+    if not speedups:
+        outcome, message, next_step = too_few(tally)
+        return Finding(outcome=outcome, message=message, next_step=next_step)
+    speedup = statistics.median(speedups)
+
+    decision = decide(races.against_staff(), thresholds.by_tier())
+    shares = {tier: Share(**vars(interval)) for tier, interval in decision.intervals.items()}
+    least = least_gain(thresholds.pass_)
+    if "pass" in shares and speedup / shares["pass"].median < least:
+        _require_gain(races, least)
+    evidence = {
+        "metric": Metric(kind="speedup", median=speedup, low=min(speedups), high=max(speedups)),
+        "of_staff": shares.get("pass"),
+        "of_expert": shares.get("expert"),
+        "timing": _timing(baseline, lab),
+    }
+    return verdict(decision, lab, goals).model_copy(update=evidence)
+
+
+def _require_gain(races: Races, least: float) -> None:
+    """The solution's rounds only raise the doubt. It must have no say in escaping a verdict."""
+    samples = Tally().samples(races.reference_against_baseline())
+    gains = [sample.value for sample in islice(samples, _CONTROL_ROUNDS)]
+    if not gains:
+        raise UnfitMachineError("It was too busy here to time the reference against the baseline.")
+    if (gain := statistics.median(gains)) < least:
+        raise UnfitMachineError(
+            f"This machine cannot show the lab's effect: the reference gains only "
+            f"{figures.level(gain, 'speedup')}, and grading needs {least:.2g}x."
+        )
+
+
+def _timing(trials: Trials, lab: Lab) -> Timing | None:
+    if (times := trials.nanoseconds_per_item()) is None:
+        return None
+    return Timing(item=lab.manifest.item, solution_ns=times[0], baseline_ns=times[1])

@@ -2,12 +2,12 @@
 
 import os
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass
 
 from perflab.toolchain import limits
 from perflab.toolchain.base import KIT, SUBMISSION, Build, Kit, Sandbox
-from perflab.toolchain.process import MAX_OUTPUT_BYTES, Finished
+from perflab.toolchain.process import MAX_OUTPUT_BYTES, Child, Finished
 
 
 def program(build: Build) -> str:
@@ -24,7 +24,8 @@ class Compiler:
         most = [f"--data={limits.COMPILE_MIB << 20}", f"--fsize={limits.PROGRAM_MIB << 20}"]
         recipe = self.kit.recipe
         # With -pipe the assembly is no file, so only real output counts against the limit.
-        flags = [*recipe.flags[build], "-pipe", "-fmax-errors=3", f"-I{KIT}", *self.options]
+        # -g1 keeps the lines that a report names, and changes no instruction.
+        flags = [*recipe.flags[build], "-g1", "-pipe", "-fmax-errors=3", f"-I{KIT}", *self.options]
         return ["prlimit", *most, "--core=0", recipe.compiler, *flags, *arguments]
 
     def linking(self, build: Build) -> list[str]:
@@ -37,9 +38,14 @@ class Compiler:
         with self.sandbox.start(self.command(build, *arguments), limits.COMPILE_SECONDS) as child:
             return child.finish(most_bytes)
 
+    def start_parsing(self, *options: str) -> AbstractContextManager[Child]:
+        command = self.command("optimised", "-w", "-fsyntax-only", *options, SUBMISSION)
+        return self.sandbox.start(command, limits.COMPILE_SECONDS)
+
     def accepts(self, *options: str) -> bool:
         """Whether the submission is valid C++ with these options."""
-        return self.run("optimised", "-w", "-fsyntax-only", *options, SUBMISSION).status == 0
+        with self.start_parsing(*options) as child:
+            return child.finish().status == 0
 
     def build_workers(self) -> Finished:
         """Returns a build that failed, or else the optimised one, which alone has warnings."""

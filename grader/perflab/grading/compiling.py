@@ -1,7 +1,10 @@
 """Compiles a submission into workers, and decides whose fault it is if that fails."""
 
 import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cache
 
 from perflab.course.source import Source
 from perflab.errors import GraderError
@@ -12,10 +15,12 @@ from perflab.grading.uninitialised import find_uninitialised_read
 from perflab.grading.warnings import own_warnings, show_warnings
 from perflab.results.model import Finding
 from perflab.toolchain import limits
-from perflab.toolchain.base import KIT, Kit, Sandbox
+from perflab.toolchain.base import COMMON_HEADERS, KIT, Kit, Sandbox
 from perflab.toolchain.process import Finished
 
 ALL_HEADERS = ("-include", "bits/stdc++.h")
+_DIRECTIVE = re.compile(rb"#[ \t]*(?:pragma|define|undef)|_Pragma")
+_ALL_OF_STD = re.compile(rb"using\s+namespace\s+std")
 _DISK_FULL = re.compile(r"No space left|Disk quota exceeded")
 
 
@@ -23,12 +28,56 @@ _DISK_FULL = re.compile(r"No space left|Disk quota exceeded")
 class Compiled:
     rejection: Finding | None
     warnings: list[str]
+    with_common_headers: bool = False
 
 
 def compile_submission(sandbox: Sandbox, kit: Kit, source: Source) -> Compiled:
     """Builds each of the kit's variants."""
+    if _suits_common_headers(source.data or b""):
+        compiler = Compiler(sandbox, kit, ("-include", COMMON_HEADERS))
+        built = compiler.build_workers()
+        if built.status == 0:
+            return replace(_inspect(compiler, source, built, []), with_common_headers=True)
+        if built.killed:
+            return _compile_as_written(sandbox, kit, source, built)
+    return _compile_as_written(sandbox, kit, source)
+
+
+def _suits_common_headers(code: bytes) -> bool:
+    """Not if it sets something before an #include, or if more names could change an overload."""
+    return not (_DIRECTIVE.search(code.rpartition(b"include")[0]) or _ALL_OF_STD.search(code))
+
+
+@contextmanager
+def looking_for_missing_include(
+    sandbox: Sandbox, kit: Kit, source: Source
+) -> Iterator[Callable[[], list[str]]]:
+    """The common headers can hide one. This looks in the background, and yields a way to ask."""
+    with Compiler(sandbox, kit).start_parsing() as child:
+
+        @cache
+        def warnings() -> list[str]:
+            parsed = child.finish()
+            return _missing_include(explain_build_error(parsed, source)) if parsed.status else []
+
+        yield warnings
+
+
+def _missing_include(error: Finding) -> list[str]:
+    if error.location is None:
+        return []
+    return [
+        f"{error.location.file}:{error.location.line}: It compiles only with more standard headers "
+        "first, so the grader added them. Most likely an #include is missing. Without them: "
+        f"{error.message.partition(': ')[2]}"
+    ]
+
+
+def _compile_as_written(
+    sandbox: Sandbox, kit: Kit, source: Source, out_of_time: Finished | None = None
+) -> Compiled:
     compiler, warnings = Compiler(sandbox, kit), []
-    built = _build(compiler)
+    built = out_of_time or _build(compiler)
     if built.status != 0:
         error = explain_build_error(built, source)
         if error.location is None:
@@ -44,11 +93,11 @@ def compile_submission(sandbox: Sandbox, kit: Kit, source: Source) -> Compiled:
         built = _build(compiler)
         if built.status != 0:
             return Compiled(explain_build_error(built, source), [])
-        warnings.append(
-            f"{source.name}:{error.location.line}: It compiles only with <bits/stdc++.h> first, so "
-            "the grader added that. Most likely an #include is missing. Without it: "
-            f"{error.message.partition(': ')[2]}"
-        )
+        warnings = _missing_include(error)
+    return _inspect(compiler, source, built, warnings)
+
+
+def _inspect(compiler: Compiler, source: Source, built: Finished, warnings: list[str]) -> Compiled:
     found = own_warnings(built.output)
     rejection = find_uninitialised_read(compiler, source, found) or find_avx512(compiler, source)
     return Compiled(rejection, [*warnings, *show_warnings(found, source.name)])

@@ -1,13 +1,13 @@
 """Takes a submission's bytes through compiling and checking, and offers trials of it."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 
 from perflab.course.lab import Lab
 from perflab.course.source import Source
 from perflab.errors import GraderError, UnfitMachineError, UsageError
-from perflab.grading.compiling import compile_submission
+from perflab.grading.compiling import compile_submission, looking_for_missing_include
 from perflab.grading.failures import baseline_fault, capped, explain_failure
 from perflab.grading.judge import Judge, UnknownCaseError, WorkerFailedError, open_judge
 from perflab.grading.races import Races
@@ -31,9 +31,9 @@ class SanitizerError(UnfitMachineError):
 class RejectedError(Exception):
     """The submission itself is at fault."""
 
-    def __init__(self, finding: Finding) -> None:
+    def __init__(self, finding: Finding, warnings: Sequence[str] = ()) -> None:
         super().__init__(finding.message)
-        self.finding = finding
+        self.finding = finding.model_copy(update={"warnings": list(warnings)})
 
 
 @dataclass(frozen=True)
@@ -71,33 +71,34 @@ def examine(
     if not checked:
         kit = replace(kit, builds=("optimised",))
     opponents = toolchain.opponents(lab) if timed else {}
-    with toolchain.lease(lab.manifest.needs) as lease:
-        cpus = lease.cpus
+    with toolchain.lease(lab.manifest.needs) as lease, ExitStack() as stack:
+        cpus, threaded = lease.cpus, len(lease.cpus) > 1
         status("compiling")
-        with toolchain.sandbox(kit, source.data) as sandbox:
-            compiled = compile_submission(sandbox, kit, source)
-            warnings = {"warnings": compiled.warnings}
-            if compiled.rejection:
-                raise RejectedError(compiled.rejection.model_copy(update=warnings))
-            with open_judge(sandbox, cpus, lab.manifest.metric) as judge:
-                races = Races(judge, lab.manifest.metric, opponents, len(cpus) > 1, status)
-                try:
-                    status("checking")
-                    printed = ""
-                    if checked:
-                        printed = (
-                            _replay(judge, kit, only_case) if only_case else _check(judge, kit)
-                        )
-                    yield Examined(races, capped(printed), compiled.warnings)
-                except WorkerFailedError as error:
-                    _require_fair_failure(error, judge, lab, cpus)
-                    if races.reference_is_to_blame(error.failure):
-                        name = lab.opponents["pass"].name
-                        raise GraderError(f"{name} gave a wrong answer. Grade it.") from error
-                    status("shrinking the failing case")
-                    smallest = error if only_case else shrink(judge, error)
-                    finding = explain_failure(smallest, source, sandbox, threaded=len(cpus) > 1)
-                    raise RejectedError(finding.model_copy(update=warnings)) from error
+        sandbox = stack.enter_context(toolchain.sandbox(kit, source.data))
+        compiled = compile_submission(sandbox, kit, source)
+        if compiled.rejection:
+            raise RejectedError(compiled.rejection, compiled.warnings)
+        # The look only adds a warning, which a class's lanes and the staff's own files do without.
+        missing_include: Callable[[], list[str]] = list
+        if compiled.with_common_headers and checked and toolchain.cores_per_verdict > 1:
+            missing_include = stack.enter_context(looking_for_missing_include(sandbox, kit, source))
+        judge = stack.enter_context(open_judge(sandbox, cpus, lab.manifest.metric))
+        races = Races(judge, lab.manifest.metric, opponents, threaded, status)
+        try:
+            status("checking")
+            printed = ""
+            if checked:
+                printed = _replay(judge, kit, only_case) if only_case else _check(judge, kit)
+            yield Examined(races, capped(printed), [*missing_include(), *compiled.warnings])
+        except WorkerFailedError as error:
+            _require_fair_failure(error, judge, lab, cpus)
+            if races.reference_is_to_blame(error.failure):
+                name = lab.opponents["pass"].name
+                raise GraderError(f"{name} gave a wrong answer in a timed case.") from error
+            status("shrinking the failing case")
+            smallest = error if only_case else shrink(judge, error)
+            finding = explain_failure(smallest, source, sandbox, threaded=threaded)
+            raise RejectedError(finding, [*missing_include(), *compiled.warnings]) from error
 
 
 def _require_fair_failure(

@@ -187,14 +187,12 @@ class Judge:
 
 @contextmanager
 def open_judge(sandbox: Sandbox, cpus: Sequence[int], metric: MetricKind) -> Iterator[Judge]:
-    distinct = sorted(set(cpus))
-    restricted = sandbox.restrict_to(distinct)
     with sandbox.start([f"{KIT}/judge", *map(str, cpus)], JUDGE_SECONDS) as child:
         judge = Judge(child, metric)
         allowed = judge.reply().allowed_cpus
-        if restricted and allowed != distinct:
+        if sandbox.cpus and allowed != sandbox.cpus:
             raise UnfitMachineError(
-                f"The container was given CPUs {distinct} but may run on {allowed}. Docker "
+                f"The container was given CPUs {sandbox.cpus} but may run on {allowed}. Docker "
                 "needs the cpuset controller, which rootless Docker usually lacks."
             )
         yield judge

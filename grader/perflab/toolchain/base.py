@@ -34,6 +34,7 @@ OFFICIAL_COMPILER = "GCC 14"
 
 # A sandbox's processes start in an empty, writable folder, and find these beside it.
 KIT = "../kit"
+COMMON_HEADERS = "../headers/common_headers.hpp"
 SUBMISSION = "../submission/solution.cpp"
 
 
@@ -63,16 +64,15 @@ class Kit:
 class Sandbox(ABC):
     """A private place for one submission."""
 
+    # The only CPUs that its processes can use, if this kind of sandbox can enforce that.
+    cpus: Sequence[int] | None = None
+
     @abstractmethod
     def start(self, argv: Sequence[str], seconds: int) -> AbstractContextManager[Child]: ...
 
     def run(self, argv: Sequence[str], seconds: int = 10) -> Finished:
         with self.start(argv, seconds) as child:
             return child.finish()
-
-    @abstractmethod
-    def restrict_to(self, cpus: Sequence[int]) -> bool:
-        """Keeps later processes to these CPUs, if this kind of sandbox can."""
 
 
 class Toolchain(ABC):
@@ -155,7 +155,8 @@ class Toolchain(ABC):
                 if not lab_stamp.exists():  # unless the run that we waited for has built it
                     self._clear_outdated(lab)
                     workers = (f"{lab.name}.baseline.{build}" for build in builds)
-                    self._build(f"{lab.name}.judge", *workers)
+                    headers = (f"flags.{build}.headers" for build in builds)
+                    self._build(f"{lab.name}.judge", *workers, *headers)
                     lab_stamp.touch()
         recipe = read_json(folder / "recipe.json", Recipe)
         if recipe.protocol != PROTOCOL:

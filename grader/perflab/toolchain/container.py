@@ -71,18 +71,12 @@ def _container(
 class _Running(Sandbox):
     def __init__(self, name: str, cpus: Sequence[int]) -> None:
         self._name = name
-        self._cpus = cpus
+        self.cpus = cpus
 
     def start(self, argv: Sequence[str], seconds: int) -> AbstractContextManager[Child]:
         # Killing the client would stop nothing, so the image's own `timeout` keeps the limit.
         enter = ["docker", "exec", "--interactive", f"--workdir={_WORK}", self._name]
         return started([*enter, *within(seconds, argv)])
-
-    def restrict_to(self, cpus: Sequence[int]) -> bool:
-        if set(cpus) != set(self._cpus):
-            docker("update", _cpuset(cpus), self._name)
-            self._cpus = cpus
-        return True
 
 
 class ContainerToolchain(Toolchain):
@@ -142,6 +136,7 @@ class ContainerToolchain(Toolchain):
             f"--user={_NOBODY}",
             _cpuset(cpus),
             _mount(kit.folder, "/perflab/kit"),
+            _mount(self.build_folder / "headers", "/perflab/headers"),
             _mount(submission, "/perflab/submission"),
         ]
         # cat ends with its input, so the container goes even when the grader is killed outright.

@@ -39,9 +39,6 @@ class _Folder(Sandbox):
     def start(self, argv: Sequence[str], seconds: int) -> AbstractContextManager[Child]:
         return started(argv, self._work, clean_environment(self._work), seconds)
 
-    def restrict_to(self, cpus: Sequence[int]) -> bool:
-        return False  # the judge's own pinning is all there is
-
 
 class NativeToolchain(Toolchain):
     in_container = False
@@ -83,5 +80,6 @@ class NativeToolchain(Toolchain):
     @contextmanager
     def _sandbox(self, kit: Kit, private: Path) -> Iterator[Sandbox]:
         (private / "kit").symlink_to(kit.folder)
+        (private / "headers").symlink_to(self.build_folder / "headers")
         (private / "work").mkdir()
         yield _Folder(private / "work")

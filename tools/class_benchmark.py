@@ -34,8 +34,8 @@ def add_stand_ins(course: Course, folder: Path) -> None:
             lab = course.lab(submission.lab)
             verdict = expected[student.id][lab.name][0]
             tier = verdict if verdict in ("pass", "expert") else None
-            targets = goals_for(lab, runner, profiles).targets
-            level = targets.pass_
+            goals = goals_for(lab, runner, profiles)
+            level = goals.targets.pass_
             result = Result(
                 outcome=Outcome.PASS if tier else Outcome(verdict),
                 message="A stand-in.",
@@ -45,7 +45,9 @@ def add_stand_ins(course: Course, folder: Path) -> None:
                 else None,
                 lab=lab.name,
                 points=lab.points_for(tier),
-                targets=targets,
+                targets=goals.targets,
+                thresholds=goals.thresholds,
+                opponents_fingerprint=lab.opponents_fingerprint,
                 source=lab.slot().name,
                 source_sha256=submission.sha256,
                 lab_fingerprint=lab.fingerprint,

@@ -54,7 +54,9 @@ def invent(lab: Lab, student: str, chance: random.Random) -> tuple[bytes, list[s
     if not files:
         return lab.starter().data or b"", verdicts
     ending = "unfinished(" if kind == "broken" else f"// {student}"
-    return (chance.choice(lab.staff(files)).data or b"") + f"{ending}\n".encode(), verdicts
+    # A fix that is only half-way to expert may pass.
+    sources = [source for source in lab.staff(files) if "weak_expert_" not in source.name]
+    return (chance.choice(sources).data or b"") + f"{ending}\n".encode(), verdicts
 
 
 def make(course: Course, folder: Path, count: int) -> None:
@@ -90,7 +92,9 @@ def check(course: Course, folder: Path) -> bool:
                 said = result.message if result else ""
                 print(f"{student} {standing.lab.name}: {found}, not {wanted}. {said}")
         verdicts = Counter(
-            a.result.source_sha256 for a in line.dossier.attempts if a.result.outcome.is_verdict
+            a.result.source_sha256
+            for a in line.dossier.attempts
+            if a.result.outcome.is_verdict and not a.result.undecided
         )
         tally["graded twice"] += sum(count > 1 for count in verdicts.values())
     print(dict(tally))

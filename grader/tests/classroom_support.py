@@ -10,8 +10,8 @@ from perflab.classroom.scores import Scorer
 from perflab.classroom.sheet import class_sheet
 from perflab.classroom.store import ClassStore
 from perflab.course.course import load_course
-from perflab.grading.goals import default_goals
-from perflab.results.model import Environment, Metric, Outcome, Result
+from perflab.grading.goals import goals_for
+from perflab.results.model import Environment, Metric, Outcome, Result, Share
 from support import CLAMP, edit, perflab
 
 DEADLINE = datetime(2020, 3, 1, 12, tzinfo=UTC)
@@ -32,7 +32,10 @@ def git(folder, *arguments):
 
 
 class FakeGrader:
-    """A source's first word is its speed-up, or its outcome."""
+    """A source's first word is its outcome, or its speed-up where the reference gains 100x.
+
+    If "undecided" follows, noise leaves the expert tier open.
+    """
 
     def __init__(self):
         self.graded = []
@@ -43,21 +46,26 @@ class FakeGrader:
     def grade(self, lab, source):
         self.graded.append(source.data)
         word, _, rest = source.data.decode().partition(" ")
-        targets = default_goals(lab, "x86_64").targets
-        metric = tier = None
+        goals = goals_for(lab, self.environment(), [])
+        metric = share = tier = None
         if word.isdigit():
             metric = Metric(kind="speedup", median=int(word), low=int(word), high=int(word))
-            tier = "pass" if int(word) >= targets.pass_ else None
+            share = Share(median=int(word) / 100, low=int(word) / 100, high=int(word) / 100)
+            tier = "pass" if share.low >= goals.thresholds.pass_ else None
             word = "pass" if tier else "below-target"
         return Result(
             outcome=Outcome(word),
             message=rest if word == "build-error" else word,
             log=rest,
             tier=tier,
+            undecided="expert" if rest == "undecided" else None,
             metric=metric,
+            of_staff=share,
             lab=lab.name,
             points=lab.points_for(tier),
-            targets=targets,
+            targets=goals.targets,
+            thresholds=goals.thresholds,
+            opponents_fingerprint=lab.opponents_fingerprint,
             source=source.name,
             source_sha256=source.sha256,
             lab_fingerprint=lab.fingerprint,
@@ -76,6 +84,11 @@ class Classroom:
             'schema = 1\ntitle = "Test"\ntimezone = "Europe/Berlin"\n[[units]]\ntitle = "One"\n'
             f'labs = [{{ name = "{CLAMP}", deadline = 2020-03-01T13:00:00 }}]\n'
         )
+        self.set_threshold(0.3)
+
+    def set_threshold(self, share):
+        table = "[thresholds]\npass = "
+        edit(self.root / f"labs/{CLAMP}/lab.toml", table, f"{table}{share} #")
 
     def configure(self, settings):
         edit(self.root / "course.toml", "[[units]]", f"{settings}\n[[units]]")

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from perflab.course.edition import write_edition
@@ -19,6 +20,13 @@ ROOT = Path(__file__).resolve().parents[2]
 CLAMP = "branchless-clamp"
 LABS = sorted(path.parent.name for path in ROOT.glob("labs/*/lab.toml"))
 CLAMP_LOOP = "for (auto& s : samples) s = s > limit ? limit : s;"
+
+IS_TIMED = "samples.size() == 4 << 20"
+
+
+def without_thresholds(lab):
+    """As an instructor's older lab, whose opponent is the baseline."""
+    return replace(lab, manifest=lab.manifest.model_copy(update={"thresholds": None}))
 
 
 def copy_course(destination):
@@ -43,7 +51,8 @@ def run_rounds(toolchain, lab, source, count=2):
     """The checks and a few timed rounds, whose times are ignored. None if all answers are right."""
     try:
         with examine(toolchain, lab, source) as examined:
-            trials = iter(examined.trials)
+            races = examined.races
+            trials = iter(races.against_staff() if lab.opponents else races.against_baseline())
             for _ in range(count):
                 next(trials)
     except Exception as error:

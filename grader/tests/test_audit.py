@@ -2,7 +2,9 @@ import itertools
 
 import pytest
 
-from perflab.runner import audit
+from perflab.results.model import Finding, Share
+from perflab.runner import audit, gauge
+from perflab.runner.audit_log import AuditLog
 from perflab.stats.error_rates import simulated_pass_rate, upper_bound
 from perflab.stats.stopping import Dropped, Sample
 from support import processes_in
@@ -26,8 +28,8 @@ def test_a_biased_clock_is_counted_as_the_error_that_it_causes(course):
         return itertools.repeat(Sample(value, {"pass": (value,)}))
 
     runs = [reading(10), reading(19), reading(3), itertools.repeat(Dropped("busy", 1))]
-    subject = audit.gauge_subjects(course.root)[1]
-    cell = audit.summarise(subject, "idle", [audit.judge_both_ways(run, 10) for run in runs])
+    subject = gauge.gauge_subjects(course.root)[1]
+    cell = gauge.summarise(subject, "idle", [gauge.judge_both_ways(run, 10) for run in runs])
     assert cell.under == {"below-target": 2, "pass": 1, "inconclusive": 1}
     assert cell.over == {"pass": 2, "below-target": 1, "inconclusive": 1}
 
@@ -40,7 +42,47 @@ def test_the_gauge_runs_beside_a_neighbour_that_then_goes(native, course, monkey
         next(iter(trials))
         return speedup, len(processes_in(tmp_path))
 
-    monkeypatch.setattr(audit, "judge_both_ways", one_round)
-    subject = audit.gauge_subjects(course.root)[2]
-    assert audit.audit_once(native, subject, "steady") == (100, alone + 1)
+    monkeypatch.setattr(gauge, "judge_both_ways", one_round)
+    subject = gauge.gauge_subjects(course.root)[2]
+    assert gauge.run_once(native, subject, "steady") == (100, alone + 1)
     assert len(processes_in(tmp_path)) == alone
+
+
+def test_an_audit_resumes_and_counts_the_verdicts_that_are_wrong(
+    grader, lab, monkeypatch, tmp_path
+):
+    """Everything passes, so each verdict of the starter and of the weak fix is a false pass."""
+    given = []
+
+    def measure(*_):
+        if len(given) == 3 and not (tmp_path / "resumed").exists():
+            raise KeyboardInterrupt
+        given.append(Share(median=1.05, low=1, high=1.1))
+        return Finding(outcome="pass", message="", tier="pass", of_staff=given[-1])
+
+    files = [each for each in audit.tier_expectations(lab) if "fair_" not in each[0].name]
+    monkeypatch.setattr(audit, "tier_expectations", lambda _: [*files[:2], files[-1]])
+    monkeypatch.setattr(audit, "SHARES", {"idle": 1.0})
+    monkeypatch.setattr(audit, "measure", measure)
+    staff = audit.StaffAudit(grader, AuditLog(tmp_path), runs=2, repeats=3)
+    with pytest.raises(KeyboardInterrupt):
+        list(staff.verdicts(lab))
+    (tmp_path / "resumed").touch()
+    verdicts = list(staff.verdicts(lab))
+    (count,), (same,) = audit.count(verdicts), audit.against_itself(verdicts)
+    assert (len(given), count.runs, count.false_passes, count.false_failures) == (7, 7, 4, 0)
+    assert (same.runs, same.within, same.within_tenth) == (3, 0, 3)
+
+
+def test_only_a_lab_that_errs_for_its_neighbour_must_run_alone():
+    def count(lab, condition, wrong):
+        errors = {"false_passes": 0, "false_failures": wrong, "undecided": 1}
+        return audit.Count(lab=lab, condition=condition, runs=5, **errors)
+
+    wrong = {"steady": (0, 0), "touchy": (0, 1), "broken": (1, 1)}
+    counts = [
+        count(lab, condition, errors)
+        for lab, both in wrong.items()
+        for condition, errors in zip(("idle", "next door"), both, strict=True)
+    ]
+    assert audit.must_run_alone(counts) == ["touchy"]

@@ -123,7 +123,7 @@ def test_prints_are_shown_capped_and_change_nothing(native, lab):
     forged = "==1==ERROR: AddressSanitizer: SEGV \\xff"
     body = f'std::fputs("{forged}\\n", stderr); std::cout << samples.size() << "\\n"; {CLAMP_LOOP}'
     with examine(native, lab, clamp(body, "#include <iostream>")) as examined:
-        next(iter(examined.trials))
+        next(iter(examined.races.against_baseline()))
     assert examined.printed.startswith("==1==ERROR: AddressSanitizer: SEGV \ufffd\n0\n")
     assert examined.printed.endswith("[the rest is not shown]")
 

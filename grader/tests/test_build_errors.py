@@ -125,7 +125,7 @@ def test_a_read_that_the_compiler_only_suspects_is_a_warning(student):
     (result,) = results(finished)
     assert result["outcome"] in ("pass", "below-target", "inconclusive")
     said = "\n".join(result["warnings"])
-    assert "mine.cpp:8: It compiles only with <bits/stdc++.h>" in said
+    assert "mine.cpp:8: It compiles only with more standard headers" in said
     assert "'seen' may be used uninitialized" in said
     assert "mine.cpp:6: OpenMP is not available" in said
     assert "mine.cpp:7: unused variable" in said

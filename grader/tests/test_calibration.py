@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from perflab.course.manifests import Thresholds
 from perflab.course.profiles import Calibration, load_profiles, store_calibration
 from perflab.grading.goals import default_goals, goals_for
 from perflab.grading.grader import Grader
@@ -13,7 +14,12 @@ from perflab.results.model import Targets
 from perflab.runner import calibration
 from perflab.runner.calibration import derive_targets
 from perflab.stats.interval import Interval
-from support import CLAMP, perflab
+from support import CLAMP, edit, perflab, without_thresholds
+
+
+@pytest.fixture
+def lab(lab):
+    return without_thresholds(lab)
 
 
 def around(median, spread=1.02):
@@ -57,14 +63,33 @@ def test_derived_targets_separate_the_solutions(weak, reference, expert):
         )
 
 
-def test_calibrate_measures_each_correct_staff_solution(native, lab, monkeypatch):
-    speeds = {"weak_table.cpp": 10, "reference.cpp": 100}
-    monkeypatch.setattr(
-        calibration, "measure_fully", lambda _, __, source: around(speeds[Path(source.name).name])
-    )
+def test_calibrate_measures_the_weak_fixes_and_the_reference(native, lab, monkeypatch):
+    def measure(_, __, source):
+        return around(100 if source.name.endswith("reference.cpp") else 10)
+
+    monkeypatch.setattr(calibration, "measure_fully", measure)
     result = calibration.calibrate(native, lab, worked_before=False)
     assert (result.targets.pass_, result.fingerprint) == (25.1, lab.fingerprint)
-    assert set(result.measured) == set(speeds)
+    assert {"weak_table.cpp", "reference.cpp"} <= set(result.measured)
+
+
+@pytest.mark.parametrize(
+    ("reference", "expert", "targets"),
+    [(10, 40, Targets(pass_=7, expert=20)), (10, 15, Targets(pass_=7)), (1.5, 40, None)],
+)
+def test_an_estimate_is_what_a_threshold_comes_to_on_this_runner(reference, expert, targets):
+    measured = {"reference.cpp": around(reference), "expert.cpp": around(expert)}
+    thresholds = Thresholds.model_validate({"pass": 0.7, "expert": 0.5})
+    assert calibration.estimate_targets(measured, thresholds)[0] == targets
+
+
+def test_native_and_container_measurements_never_share_a_profile(native, lab, tmp_path):
+    here = native.environment()
+    inside = here.model_copy(update={"container": True})
+    store_calibration(tmp_path, here, CLAMP, entry(lab, Targets(pass_=11)))
+    store_calibration(tmp_path, inside, CLAMP, entry(lab, Targets(pass_=22)))
+    profiles = load_profiles(tmp_path)
+    assert [goals_for(lab, each, profiles).targets.pass_ for each in (here, inside)] == [11, 22]
 
 
 def test_a_passing_loss_of_the_effect_does_not_replace_a_good_profile(native, lab, monkeypatch):
@@ -88,6 +113,7 @@ def test_a_profile_that_fits_overrides_the_defaults(native, lab, student):
     store_calibration(student, native.environment(), "another", entry(lab))
     goals = goals_for(lab, native.environment(), load_profiles(student))
     assert (goals.targets.pass_, goals.calibrated, goals.notes) == (77, True, ())
+    edit(student / f"labs/{CLAMP}/lab.toml", "[thresholds]\npass", "#")
     listed = json.loads(perflab(student, "list", "--json").stdout)["labs"][0]
     assert listed["targets"]["pass"] == 77
 
@@ -97,6 +123,7 @@ def test_a_profile_that_fits_overrides_the_defaults(native, lab, student):
     [
         ({"cpu": "Another"}, {}, "sets pass at 77"),
         ({"compiler": "GCC 99"}, {}, "sets pass at 77"),
+        ({"container": True}, {}, "sets pass at 77"),
         ({}, {"fingerprint": "older"}, "another version of this lab"),
     ],
 )

@@ -5,8 +5,7 @@ import subprocess
 import sys
 
 from perflab.classroom.store import ClassStore
-from perflab.course.profiles import Calibration, store_calibration
-from support import CLAMP, ROOT, clamp, command, environment, perflab, switch_off, wait_until
+from support import CLAMP, ROOT, clamp, command, edit, environment, perflab, switch_off, wait_until
 
 
 def test_without_an_engine_it_refuses(room, tmp_path):
@@ -23,13 +22,13 @@ def test_a_killed_run_resumes_and_an_unfit_lab_is_announced(contained, student, 
     for name in (lab.name for lab in course.labs[2:]):
         switch_off(student, name)
     unfit = course.labs[1]
-    entry = Calibration(fingerprint=unfit.fingerprint, targets=None, remark="Flat.", measured={})
-    store_calibration(student, contained.environment(), unfit.name, entry)
+    # Even the starter reaches this threshold, but not the gain that it calls for.
+    edit(unfit.folder / "lab.toml", "[thresholds]\npass = ", "[thresholds]\npass = 0.001 #")
     perflab(student, "class", "collect", room.root / "roster.csv")
     store = ClassStore(student / "results/class")
 
     trial_run = perflab(student, "class", "grade", unfit.name)
-    assert f"cannot judge the required lab {unfit.name}. Flat." in trial_run.stderr
+    assert f"cannot judge the required lab {unfit.name}, which is unsupported" in trial_run.stderr
     assert CLAMP not in trial_run.stderr + trial_run.stdout
 
     with subprocess.Popen(command("class", "grade"), cwd=student, env=environment()) as run:
@@ -39,6 +38,7 @@ def test_a_killed_run_resumes_and_an_unfit_lab_is_announced(contained, student, 
     attempts = [attempt for who in store.students() for attempt in store.dossier(who).attempts]
     assert [a.result.outcome for a in attempts] == ["wrong", "build-error", "crash"]
     assert all(attempt.environment.container for attempt in attempts)
+    assert len(list(store.runners.glob(f"{CLAMP}-*.json"))) == 1
     assert "Nothing is left" in perflab(student, "class", "grade").stdout
 
     finished = perflab(student, "class", "regrade", "b", CLAMP)

@@ -48,12 +48,11 @@ def test_the_inside_is_as_bare_as_promised(contained, lab):
         assert limits["PidsLimit"] > 0
 
 
-def test_a_cpuset_that_did_not_take_effect_is_noticed_inside(contained, lab, monkeypatch):
+def test_a_cpuset_that_did_not_take_effect_is_noticed_inside(contained, lab):
     if len(contained.host.cores) < 2:
         pytest.skip("needs two cores")
     with contained.turn(), contained.sandbox(contained.kit(lab), b"") as sandbox:
-        monkeypatch.setattr(sandbox, "restrict_to", lambda cpus: True)
-        cpus = contained.host.cpus_for(lab.manifest.needs)
+        sandbox.cpus = cpus = contained.host.cpus_for(lab.manifest.needs)
         with pytest.raises(UnfitMachineError, match="cpuset"), open_judge(sandbox, cpus, "speedup"):
             pass
 

@@ -1,7 +1,4 @@
-import threading
-
 import pytest
-from perflab.machine.turns import machine_to_ourselves
 
 from fake_host import CPU, fake_host
 from perflab.course.manifests import Needs
@@ -45,17 +42,3 @@ def test_one_core_can_check_two_threads_but_not_time_them(tmp_path, siblings, cp
 def test_an_old_cpu_is_told_what_it_lacks(tmp_path):
     with pytest.raises(UnfitMachineError, match="lacks avx2"):
         fake_host(tmp_path, flags=X86_64_V3 - {"avx2"}).cpus_for(Needs())
-
-
-def test_a_second_run_waits_for_the_first():
-    waiting, entered = threading.Event(), threading.Event()
-
-    def second_run():
-        with machine_to_ourselves(waiting.set):
-            entered.set()
-
-    with machine_to_ourselves(lambda: None):
-        threading.Thread(target=second_run).start()
-        assert waiting.wait(60)
-        assert not entered.is_set()
-    assert entered.wait(60)

@@ -7,7 +7,9 @@ import subprocess
 
 import pytest
 
+from perflab.course.manifests import LabManifest
 from perflab.errors import UnfitMachineError
+from perflab.files import read_toml
 from perflab.grading.verification import verify
 from perflab.machine.host import Host
 from support import LABS, ROOT, perflab
@@ -56,6 +58,16 @@ def test_a_lab_has_its_teaching_files(name):
     assert f"./perflab grade {name}" in (folder / "README.md").read_text()
     walkthrough = (folder / "staff/walkthrough.md").read_text()
     assert [p.name for p in folder.glob("staff/*.cpp") if p.name not in walkthrough] == []
+
+
+@pytest.mark.parametrize("name", LABS)
+def test_a_lab_has_the_evidence_for_its_thresholds(name):
+    folder = ROOT / "labs" / name
+    manifest = read_toml(folder / "lab.toml", LabManifest)
+    fair, weak = ({p.name for p in folder.glob(f"staff/{kind}_*.cpp")} for kind in ("fair", "weak"))
+    assert manifest.thresholds or manifest.metric == "accuracy"
+    assert len([file for file in fair if not file.startswith("fair_expert_")]) >= 2
+    assert weak
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="reads x86 assembly")

@@ -1,5 +1,6 @@
 import errno
 import shutil
+import threading
 from datetime import timedelta
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import pytest
 from perflab.classroom.queue import run_jobs
 from perflab.classroom.store import ClassStore
 from perflab.course.course import load_course
-from perflab.course.source import text_digest
+from perflab.course.source import Source, text_digest
 from perflab.errors import UsageError
 from support import CLAMP, edit
 
@@ -67,7 +68,6 @@ def test_a_later_worse_submission_never_lowers_a_score(room):
 
 @pytest.mark.parametrize(("text", "score"), [("1", 0), ("10", 3.38), ("wrong", 0), ("30", 10)])
 def test_partial_credit_follows_the_log_of_the_speed_up(room, text, score):
-    edit(room.root / f"labs/{CLAMP}/lab.toml", "\npass = ", "\npass = 30 #")
     room.configure("partial_credit = 0.5")
     assert hand_in(room, text, -2, -1).score == score
 
@@ -108,6 +108,42 @@ def test_inconclusive_is_tried_three_times_and_then_left_to_staff(room):
     assert (room.grade(), room.grade(retry=True)) == (0, 3)
 
 
+def test_an_undecided_expert_tier_keeps_its_pass_and_is_tried_again(room):
+    manifest = room.root / f"labs/{CLAMP}/lab.toml"
+    edit(manifest, "[thresholds]\n", "[thresholds]\nexpert = 0.7\n")
+    edit(manifest, "x86_64]\n", "x86_64]\nexpert = 999\n")
+    (manifest.parent / "staff/expert.cpp").touch()
+    standing = hand_in(room, "99 undecided", -2, -1)
+    assert (len(room.grader.graded), standing.score, standing.incomplete) == (3, 10, True)
+    assert standing.flags == ["expert was undecided 3 times: regrade it, or override"]
+
+    decided = room.grader.grade(standing.lab, Source("", b"400"))
+    earned = {"tier": "expert", "source_sha256": standing.best.submission.sha256}
+    room.grader.grade = lambda *_: decided.model_copy(update=earned)
+    assert (room.grade(), room.grade(retry=True), room.grade(retry=True)) == (0, 1, 0)
+    assert (room.standing("a").score, room.standing("a").flags) == (12, [])
+
+
+def test_a_changed_reference_is_raced_again_and_a_changed_estimate_is_not(room):
+    hand_in(room, "99", -2, -1)
+    edit(room.root / f"labs/{CLAMP}/lab.toml", "x86_64]\npass = ", "x86_64]\npass = 7 #")
+    assert room.grade() == 0
+    edit(room.root / f"labs/{CLAMP}/staff/reference.cpp", "void", "int unused;\nvoid")
+    assert room.grade() == 1
+
+
+def test_lanes_grade_at_once_and_give_the_outcomes_of_one(room):
+    texts = ["99", "5", "wrong", "crash", "40", "build-error"]
+    for number, text in enumerate(texts):
+        room.push(f"s{number}", text)
+    room.collect()
+    meeting, grade = threading.Barrier(3, timeout=60), room.grader.grade
+    room.grader.grade = lambda lab, source: (meeting.wait(), grade(lab, source))[1]
+    assert len(list(run_jobs(room.store, room.grader, room.jobs(), lanes=3))) == 6
+    states = [room.standing(f"s{number}").state for number in range(6)]
+    assert states == ["pass", "below-target", "wrong", "crash", "pass", "build-error"]
+
+
 @pytest.mark.parametrize("outcome", ["unsupported", "error"])
 def test_what_the_grader_could_not_judge_is_no_zero_and_is_tried_again(room, outcome):
     hand_in(room, "wrong", -4, -3)
@@ -118,13 +154,13 @@ def test_what_the_grader_could_not_judge_is_no_zero_and_is_tried_again(room, out
 def test_a_regrade_lowers_a_score_only_when_staff_confirm(room):
     hand_in(room, "99", -2, -1)
     assert room.grade() == 0
-    edit(room.root / f"labs/{CLAMP}/lab.toml", "\npass = ", "\npass = 100 #")
+    room.set_threshold(0.995)
     assert room.grade() == 1
     assert (room.standing("a").score, room.standing("a").unconfirmed) == (10, 0)
     assert "Scores lowered: 1" in room.run("confirm", CLAMP, *WHY).stdout
     assert (room.standing("a").score, room.standing("a").flags) == (0, [])
 
-    edit(room.root / f"labs/{CLAMP}/lab.toml", "\npass = 100", "\npass = 50")
+    room.set_threshold(0.5)
     room.grade()
     assert room.standing("a").score == 10
 

@@ -92,23 +92,30 @@ def test_frequent_noise_ends_the_run_too():
     assert (decision.conclusion, len(decision.tally.values)) == (Conclusion.TOO_FEW, 5)
 
 
-def race(baseline=(1000, 1000, 0), solution=(10, 10, 0)):
-    sides = [Times(wall_ns=w, cpu_ns=c, waited_ns=q) for w, c, q in (baseline, solution)]
-    return Race(items=10, baseline=sides[0], solution=sides[1])
+def times(wall, cpu, waited):
+    return Times(wall_ns=wall * 20_000, cpu_ns=cpu * 20_000, waited_ns=waited * 20_000)
+
+
+def race(*opponents, solution=(10, 10, 0)):
+    """In units of 20 microseconds."""
+    opponents = [times(*each) for each in opponents or [(1000, 1000, 0)]]
+    return Race(items=200_000, opponents=opponents, solution=times(*solution))
 
 
 @pytest.mark.parametrize(
-    ("baseline", "threaded", "counts"),
+    ("opponent", "threaded", "counts"),
     [
         ((1000, 960, 40), False, True),
         ((1000, 1000, 60), False, False),
         ((1000, 900, 0), False, False),
         ((1000, 900, 0), True, True),
         ((1000, 2000, 60), True, False),
+        ((10, 9, 1), False, True),
+        ((110, 10, 100), False, False),
     ],
 )
-def test_a_round_is_dropped_when_the_baseline_waited(baseline, threaded, counts):
-    trial = race_trial(race(baseline), threaded=threaded, seconds=0)
+def test_a_round_is_dropped_when_an_opponent_waited(opponent, threaded, counts):
+    trial = race_trial(race((10, 10, 0), opponent), threaded=threaded, seconds=0)
     assert isinstance(trial, Sample) == counts
 
 
@@ -120,7 +127,9 @@ def test_nothing_that_the_solution_does_drops_a_round(solution):
 def test_time_per_item_comes_from_the_rounds_that_count():
     replies = iter([Reply(race=race((9000, 1000, 8000))), Reply(unfit="no"), Reply(race=race())])
     clock = itertools.count()
-    trials = Trials(replies.__next__, threaded=False, status=print, clock=clock.__next__)
+    trials = Trials(
+        replies.__next__, probe=None, threaded=False, status=print, clock=clock.__next__
+    )
     taken = list(itertools.islice(trials, 3))
     assert taken[1] == Dropped("no", 1, by_control=True)
-    assert (trials.timing("byte").baseline_ns, trials.timing("byte").solution_ns) == (100, 1)
+    assert trials.nanoseconds_per_item() == (1, 100)

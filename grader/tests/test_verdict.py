@@ -7,7 +7,7 @@ from perflab.grading.goals import Goals, default_goals
 from perflab.grading.verdict import verdict
 from perflab.grading.verification import claim
 from perflab.render.result import render_result
-from perflab.results.model import Finding, Outcome, Result, Targets, Timing, worst_status
+from perflab.results.model import Finding, Metric, Outcome, Result, Targets, Timing, worst_status
 from perflab.stats.stopping import Dropped, Sample, decide
 
 TARGETS = Targets(pass_=10, expert=50)
@@ -19,7 +19,8 @@ def finding(lab, trials, measured=True):
         for t in trials
     ]
     decision = decide(itertools.cycle(trials), TARGETS.by_tier())
-    return verdict(decision, lab, Goals(TARGETS, measured))
+    metric = decision.interval and Metric(kind="speedup", **vars(decision.interval))
+    return verdict(decision, lab, Goals(TARGETS, measured)).model_copy(update={"metric": metric})
 
 
 @pytest.mark.parametrize(
@@ -65,6 +66,10 @@ def test_exit_statuses_follow_the_contract():
         ("pass", [20], True),
         ("pass", [80], False),
         ("expert", [20], False),
+        ("a tier", [80], True),
+        ("a tier", [3], False),
+        ("no expert", [20], True),
+        ("no expert", [80], False),
         ("no tier", [3], True),
         ("no tier", [20], False),
         ("pass", [5, 20], None),

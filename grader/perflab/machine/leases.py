@@ -21,7 +21,8 @@ from perflab.machine.host import Host
 
 _POLL_SECONDS = 0.05
 _WAITING, _ALL = "waiting", "all"
-_NAME = re.compile(rb" @perflab-lease/(\d+)/(\d+)/(\d+)/(waiting|all|\d+(?:,\d+)*)$", re.MULTILINE)
+_NAMESPACE = "perflab-lease"
+_FIELDS = rf"/(\d+)/(\d+)/(\d+)/({_WAITING}|{_ALL}|\d+(?:,\d+)*)\n"
 
 OnWait = Callable[[str], None]
 
@@ -50,8 +51,8 @@ class Lease:
 
 def claims() -> list[Claim]:
     """Oldest first. A run that is stopped, as by Ctrl-Z, uses no core and so has no claim."""
-    found = _NAME.findall(Path("/proc/net/unix").read_bytes())
-    listed = (Claim(int(a), int(b), int(c), holds.decode()) for a, b, c, holds in found)
+    found = re.findall(f" @{_NAMESPACE}{_FIELDS}", Path("/proc/net/unix").read_text("latin-1"))
+    listed = (Claim(int(a), int(b), int(c), holds) for a, b, c, holds in found)
     return sorted(claim for claim in listed if not _is_stopped(claim.process))
 
 
@@ -128,7 +129,7 @@ def _try_to_take(
 
 def _announce(claim: Claim) -> socket.socket:
     name = socket.socket(socket.AF_UNIX)
-    name.bind(f"\0perflab-lease/{claim.ticket}/{claim.process}/{claim.thread}/{claim.holds}")
+    name.bind(f"\0{_NAMESPACE}/{claim.ticket}/{claim.process}/{claim.thread}/{claim.holds}")
     return name
 
 

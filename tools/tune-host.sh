@@ -49,7 +49,7 @@ apply() {
     if [[ -f $file && $(<"$file") == on ]]; then
         change "$file" off
     fi
-    echo "Applied. Run ./perflab calibrate again: the targets depend on these settings."
+    echo "Applied. If this runner is calibrated, run ./perflab calibrate again."
 }
 
 undo() {

@@ -19,7 +19,6 @@ CORRECT = ("pass", "below-target", "inconclusive", "unsupported")
 # Commands that time something, and the statuses that the manuals give them for those outcomes.
 TIMED = {
     "./perflab grade": (0, 1, 3),
-    "./perflab calibrate": (0, 3),
     "./perflab class grade": (0, 3),
 }
 
@@ -104,13 +103,13 @@ def staff(contained, student):
     shutil.rmtree(student.parent / "student-edition", ignore_errors=True)
 
 
-def test_an_instructor_calibrates_publishes_grades_and_exports(staff, tmp_path):
-    calibrate, publish, grade, export = quick_start("instructors.md")
+def test_an_instructor_publishes_grades_and_exports(staff, tmp_path):
+    prepare, publish, grade, export = quick_start("instructors.md")
     terminal = Terminal(staff, tmp_path)
-    calibrated = "Stored in runners/" in terminal.type(calibrate)
+    terminal.type(prepare)
     terminal.type(publish)
     published = git(terminal.addresses["COURSE_URL"], "ls-tree", "-r", "--name-only", "main")
-    assert ("runners/" in published, "/staff/" in published) == (calibrated, False)
+    assert "/staff/" not in published
 
     for name, source in {"right": clamp(), "wrong": clamp("")}.items():
         git(tmp_path, "clone", "-q", terminal.addresses["COURSE_URL"], name)
@@ -126,7 +125,7 @@ def test_an_instructor_calibrates_publishes_grades_and_exports(staff, tmp_path):
     with (store.folder / "report/grades.csv").open(encoding="utf-8-sig") as file:
         scores = [row[CLAMP] for row in csv.DictReader(file)]
     attempts = [store.dossier(who).attempts for who in store.students()]
-    if not any(attempts):  # calibration may find that this machine cannot show the lab's effect
+    if not any(attempts):  # this machine may not separate the lab's fair and weak solutions
         assert "cannot judge" in perflab(staff, "class", "grade").stderr
         assert scores == ["", ""]
         return

@@ -61,7 +61,7 @@ def _core_types(host: Host) -> Check:
     if fast in (0, len(host.cores)):
         return ok("core types", "all alike")
     found = f"{fast} fast and {len(host.cores) - fast} efficient; labs take the fast ones first"
-    return warning("core types", found, "Calibrate and grade with the same cores available.")
+    return warning("core types", found, "Grade with the same cores available each time.")
 
 
 def _governor(host: Host) -> Check:

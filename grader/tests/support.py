@@ -9,12 +9,14 @@ import sys
 import time
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from perflab.course.edition import write_edition
 from perflab.course.source import Source
 from perflab.grading.examination import examine
 from perflab.grading.grader import finding_for
+from perflab.grading.judge import Times
 
 ROOT = Path(__file__).resolve().parents[2]
 CLAMP = "branchless-clamp"
@@ -47,14 +49,18 @@ def clamp(body=CLAMP_LOOP, prelude=""):
     return Source("mine.cpp", text.encode())
 
 
+def play(races, count=1):
+    """The rounds that decide a tier, which run however busy the machine is."""
+    races.judge.probe = lambda: Times(wall_ns=1, cpu_ns=1, waited_ns=0)
+    trials = races.against_staff() if races.opponents else races.against_baseline()
+    return list(islice(trials, count))
+
+
 def run_rounds(toolchain, lab, source, count=2):
     """The checks and a few timed rounds, whose times are ignored. None if all answers are right."""
     try:
         with examine(toolchain, lab, source) as examined:
-            races = examined.races
-            trials = iter(races.against_staff() if lab.opponents else races.against_baseline())
-            for _ in range(count):
-                next(trials)
+            play(examined.races, count)
     except Exception as error:
         return finding_for(error)
     return None

@@ -10,7 +10,7 @@ from perflab.grading.examination import examine
 from perflab.grading.failures import MAX_PRINTED_LINES
 from perflab.render.mismatch import render_mismatch
 from perflab.results.model import Mismatch, Row
-from support import CLAMP_LOOP, clamp, processes_in, run_rounds, wait_until
+from support import CLAMP_LOOP, clamp, play, processes_in, run_rounds, wait_until
 
 HEADERS = "#include <cstdio>\n#include <cstdlib>\n#include <cstring>"
 
@@ -123,7 +123,7 @@ def test_prints_are_shown_capped_and_change_nothing(native, lab):
     forged = "==1==ERROR: AddressSanitizer: SEGV \\xff"
     body = f'std::fputs("{forged}\\n", stderr); std::cout << samples.size() << "\\n"; {CLAMP_LOOP}'
     with examine(native, lab, clamp(body, "#include <iostream>")) as examined:
-        next(iter(examined.races.against_baseline()))
+        play(examined.races)
     assert examined.printed.startswith("==1==ERROR: AddressSanitizer: SEGV \ufffd\n0\n")
     assert examined.printed.endswith("[the rest is not shown]")
 

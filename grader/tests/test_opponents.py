@@ -12,7 +12,7 @@ from perflab.grading.examination import RejectedError, examine
 from perflab.grading.grader import Grader
 from perflab.grading.judge import WorkerFailedError, open_judge
 from perflab.toolchain.base import SUBMISSION
-from support import CLAMP, CLAMP_LOOP, IS_TIMED, clamp
+from support import CLAMP, CLAMP_LOOP, IS_TIMED, clamp, play
 
 MARK = "only-in-the-opponent"
 # Looks through every file that it can name, its judge's descriptors and executable included.
@@ -151,4 +151,4 @@ def test_an_answer_that_is_wrong_only_against_the_staff_is_wrong(native, lab):
         pytest.raises(RejectedError, match="timed case"),
         examine(native, lab, source, checked=False) as examined,
     ):
-        next(iter(examined.races.against_staff()))
+        play(examined.races)

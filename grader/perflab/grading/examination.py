@@ -96,7 +96,7 @@ def examine(
                 name = lab.opponents["pass"].name
                 raise GraderError(f"{name} gave a wrong answer in a timed case.") from error
             status("shrinking the failing case")
-            smallest = error if only_case else shrink(judge, error)
+            smallest = shrink(judge, error) if checked and not only_case else error
             finding = explain_failure(smallest, source, sandbox, threaded=threaded)
             raise RejectedError(finding, [*missing_include(), *compiled.warnings]) from error
 

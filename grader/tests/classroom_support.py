@@ -85,6 +85,7 @@ class Classroom:
             f'labs = [{{ name = "{CLAMP}", deadline = 2020-03-01T13:00:00 }}]\n'
         )
         self.set_threshold(0.3)
+        edit(root / f"labs/{CLAMP}/lab.toml", "x86_64]\npass = ", "x86_64]\npass = 30 #")
 
     def set_threshold(self, share):
         table = "[thresholds]\npass = "

@@ -71,6 +71,9 @@ def test_an_audit_resumes_and_counts_the_verdicts_that_are_wrong(
     verdicts = list(staff.verdicts(lab))
     (count,), (same,) = audit.count(verdicts), audit.against_itself(verdicts)
     assert (len(given), count.runs, count.false_passes, count.false_failures) == (7, 7, 4, 0)
+    undecided = verdicts[0].model_copy(update={"holds": None})
+    rates = audit.error_rates([], [*verdicts, undecided]).values()
+    assert [(rate.count, rate.of) for rate in rates] == [(4, 4), (0, 3), (4, 7)]
     assert (same.runs, same.within, same.within_tenth) == (3, 0, 3)
 
 

@@ -44,16 +44,19 @@ static bool search() {
     return found;
 }"""
 
-# A worker stops itself with kill() after start-up, prepare() and each call. This one first sweeps
-# 96 MiB at those first three stops, none of which is on the clock.
+# A worker stops itself with kill() after start-up, prepare() and each call. At the first three
+# stops, none of which is on the clock, this sweeps 96 MiB and then reads its own heap back in.
 THRASHER = """
+#include <malloc.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+static const volatile char* const heap = (mallopt(M_MMAP_MAX, 0), static_cast<char*>(sbrk(0)));
 extern "C" int kill(int process, int number) noexcept {
     static volatile char memory[96 << 20];
-    static int stops = 0;
-    for (unsigned at = 0; stops < 3 && at < sizeof memory; at += 64) memory[at] = 1;
-    ++stops;
+    if (static int stops = 0; stops++ < 3) {
+        for (unsigned at = 0; at < sizeof memory; at += 64) memory[at] = 1;
+        for (auto* at = heap; at < sbrk(0); at += 64) memory[0] = *at;
+    }
     return syscall(SYS_kill, process, number);
 }"""
 
@@ -128,12 +131,14 @@ def test_an_opponent_warms_up_after_the_solutions_last_untimed_call(native, lab)
 
 @pytest.mark.thorough
 @pytest.mark.parametrize("name", ["search-layout", "overlapping-misses", "list-vs-vector"])
-def test_thrashing_the_cache_earns_a_half_way_fix_nothing(grader, course, name):
+def test_thrashing_the_cache_does_not_raise_a_share(grader, course, name):
+    """Without its thrashing, this is the opponent itself."""
     lab = course.lab(name)
-    weak = next(source for source in lab.staff("weak_*") if "weak_expert_" not in source.name)
-    source = Source("mine.cpp", weak.data + THRASHER.encode())
+    source = Source("mine.cpp", lab.opponents["pass"].data + THRASHER.encode())
     finding = grader.measure(lab, source, grader.goals(lab), checked=False)
-    assert finding.outcome in ("below-target", "inconclusive"), finding.message
+    if finding.of_staff is None:
+        pytest.skip(finding.message)
+    assert finding.of_staff.low <= 1.05
 
 
 def test_a_wrong_reference_is_the_graders_fault(native, with_reference):

@@ -135,9 +135,10 @@ def test_twice_the_best_opponents_speed_is_flagged(lab, solution, flagged):
     assert needs_review(raced(lab, InventedJudge(solution)), GOALS) == flagged
 
 
-@pytest.mark.parametrize(("solution", "points"), [(20, 0), (20 / 14**0.5, 2.5)])
-def test_partial_credit_runs_from_the_baseline_to_the_threshold(lab, solution, points):
-    result = as_result(raced(lab, InventedJudge(solution)))
+@pytest.mark.parametrize(("solution", "points"), [(5 / 0.7, 0), (5**0.5 / 0.7, 2.5)])
+@pytest.mark.parametrize("baseline", [8, 20])
+def test_partial_credit_does_not_drift_with_the_baseline(lab, solution, points, baseline):
+    result = as_result(raced(lab, InventedJudge(solution, baseline=baseline)))
     assert worth(lab, result, partial_credit=0.5) == pytest.approx(points, abs=1e-4)
 
 
@@ -176,6 +177,12 @@ def test_a_changed_opponent_has_another_fingerprint_and_its_lab_does_not(lab):
         True,
         False,
     )
+
+
+def test_a_comment_in_an_opponent_changes_no_fingerprint(lab):
+    before = lab.opponents_fingerprint
+    edit(lab.folder / "staff/reference.cpp", "void", '// It\'s "new".\n/* So is\nthis. */ void')
+    assert replace(lab).opponents_fingerprint == before
 
 
 def test_a_staff_files_name_says_what_it_earns(lab):

@@ -124,6 +124,26 @@ def test_an_undecided_expert_tier_keeps_its_pass_and_is_tried_again(room):
     assert (room.standing("a").score, room.standing("a").flags) == (12, [])
 
 
+def test_trying_expert_again_never_costs_the_pass(room):
+    room.push("a", "99")
+    room.collect()
+    texts, grade = iter([b"99 undecided", b"5"]), room.grader.grade
+    room.grader.grade = lambda lab, source: grade(lab, Source("", next(texts))).model_copy(
+        update={"source_sha256": source.sha256}
+    )
+    assert room.grade() == 2
+    room.run("confirm", CLAMP, *WHY)
+    assert (room.standing("a").score, room.standing("a").flags) == (10, [])
+
+
+def test_a_close_call_in_a_lane_is_made_again_alone(room):
+    for number, text in enumerate(["28", "32", "99", "5"]):
+        room.push(f"s{number}", text)
+    room.collect()
+    assert len(list(run_jobs(room.store, room.grader, room.jobs(), lanes=2))) == 4
+    assert sorted(room.grader.graded[4:]) == [b"28", b"32"]
+
+
 def test_a_changed_reference_is_raced_again_and_a_changed_estimate_is_not(room):
     hand_in(room, "99", -2, -1)
     edit(room.root / f"labs/{CLAMP}/lab.toml", "x86_64]\npass = ", "x86_64]\npass = 7 #")

@@ -7,7 +7,6 @@ from perflab.course.deadlines import days_late
 from perflab.course.lab import Lab
 from perflab.course.manifests import LatePolicy
 from perflab.results.model import Outcome, Result
-from perflab.stats.targets import least_gain
 
 
 def worth(lab: Lab, result: Result, partial_credit: float) -> float:
@@ -17,10 +16,8 @@ def worth(lab: Lab, result: Result, partial_credit: float) -> float:
     # From the interval's low end, as tiers are: resubmitting must not be a lottery.
     low, target = result.metric.low, result.targets.pass_
     if result.thresholds and result.of_staff:
-        # As speed-ups, by what the reference gained in the same run.
-        gain = result.metric.median / result.of_staff.median
-        gain = max(gain, least_gain(result.thresholds.pass_))
-        low, target = gain * result.of_staff.low, gain * result.thresholds.pass_
+        # The log scale starts where lab.toml's estimate puts the baseline. A measured one drifts.
+        low = target * result.of_staff.low / result.thresholds.pass_
     way = low / target if result.metric.kind == "accuracy" else math.log(max(low, 1), target)
     return lab.points * partial_credit * min(way, 1)
 

@@ -1,7 +1,7 @@
 """Works out which submissions need a verdict, and gets them one."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -12,8 +12,12 @@ from perflab.classroom.store import ClassStore
 from perflab.course.lab import Lab
 from perflab.course.source import Source
 from perflab.errors import UsageError
-from perflab.results.model import Environment, Result
+from perflab.results.model import Environment, Outcome, Result
 from perflab.results.store import Attempt
+
+# By what factor a busy neighbour can move a figure.
+_SHARE_DRIFT = 1.15
+_SPEEDUP_DRIFT = 2.5
 
 
 class Grades(Protocol):
@@ -82,6 +86,32 @@ def backlog(
     return found
 
 
+def _is_close(result: Result) -> bool:
+    """Whether other lanes, which share the caches, could have put it on the wrong side."""
+    if result.thresholds:
+        shares = (result.of_staff, result.of_expert)
+        pairs = zip(shares, result.thresholds.by_tier().values(), strict=False)
+        ratios = [share.median / threshold for share, threshold in pairs if share]
+        return any(1 / _SHARE_DRIFT < ratio < _SHARE_DRIFT for ratio in ratios)
+    if result.metric is None or result.metric.kind == "accuracy":
+        return result.outcome is Outcome.BELOW_TARGET
+    ratios = [result.metric.median / target for target in result.targets.by_tier().values()]
+    return any(1 / _SPEEDUP_DRIFT < ratio < _SPEEDUP_DRIFT for ratio in ratios)
+
+
+def _graded(
+    grade: Callable[[Job], Result], jobs: Sequence[Job], lanes: int
+) -> Iterator[tuple[Job, Result]]:
+    """A close result from a lane is thrown away, and graded again with the other lanes at rest."""
+    close = []
+    for job, result in in_lanes(grade, jobs, lanes):
+        if lanes > 1 and _is_close(result):
+            close.append(job)
+        else:
+            yield job, result
+    yield from in_lanes(grade, close, 1)
+
+
 def run_jobs(
     store: ClassStore, grader: Grades, jobs: Sequence[Job], lanes: int = 1
 ) -> Iterator[tuple[Job, Result, bool]]:
@@ -94,8 +124,7 @@ def run_jobs(
     # Retries wait for the end of the queue, by when the noise may have passed.
     for attempt in range(1, TRIES_WHEN_INCONCLUSIVE + 1):
         again = []
-        # A second try is made with the other lanes at rest, in case they were the noise.
-        for job, result in in_lanes(grade, jobs, lanes if attempt == 1 else 1):
+        for job, result in _graded(grade, jobs, lanes if attempt == 1 else 1):
             store.attempts(job.student).add(
                 Attempt(environment=grader.environment(), result=result)
             )

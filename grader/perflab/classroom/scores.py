@@ -131,7 +131,7 @@ class Scorer:
         # Confirming drops the verdicts that were superseded by then. The best of the rest counts.
         if confirmed := _last(decisions, "confirmation"):
             earlier = sum(attempt.time <= confirmed.time for attempt in verdicts)
-            verdicts = verdicts[max(earlier - 1, 0) :]
+            verdicts = verdicts[_first_try(verdicts, max(earlier - 1, 0)) :]
         manifest = self.course.manifest
         worths = [worth(lab, attempt.result, manifest.partial_credit) for attempt in verdicts]
         counted = max(range(len(worths)), key=lambda i: (worths[i], i), default=None)
@@ -139,7 +139,7 @@ class Scorer:
         # A verdict that leaves a tier undecided earns its points, and is tried again all the same.
         settled = [attempt for attempt in verdicts if not attempt.result.undecided]
         since = own[own.index(settled[-1]) + 1 :] if settled else own
-        from_last_settled = worths[verdicts.index(settled[-1]) :] if settled else worths
+        latest = _first_try(verdicts, verdicts.index(settled[-1])) if settled else 0
 
         at_best = penalty(manifest.late, submission.absent_at, deadline)
         at_worst = penalty(manifest.late, submission.time, deadline)
@@ -153,10 +153,25 @@ class Scorer:
             inconclusive_tries=sum(a.result.was_noisy and self._is_current(lab, a) for a in since),
             failed_last_time=bool(since),
             points=max(worths, default=0),
-            latest_points=max(from_last_settled, default=0),
+            latest_points=max(worths[latest:], default=0),
             penalty=at_best,
             penalty_if_late=at_worst,
         )
+
+
+def _first_try(verdicts: Sequence[Attempt], index: int) -> int:
+    """Trying an undecided tier again is no regrade, and must not cost the tier below it."""
+
+    def demand(attempt: Attempt) -> tuple[object, ...]:
+        result = attempt.result
+        demanded = result.thresholds or result.targets
+        return result.lab_fingerprint, result.opponents_fingerprint, demanded
+
+    while index and (before := verdicts[index - 1]).result.undecided:
+        if demand(before) != demand(verdicts[index]):
+            break
+        index -= 1
+    return index
 
 
 def _merit(entry: Entry) -> tuple[float, bool, tuple[float, float], datetime]:

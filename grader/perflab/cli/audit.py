@@ -4,7 +4,6 @@ import typer
 
 from perflab.cli import common
 from perflab.errors import UnfitMachineError, UsageError
-from perflab.results.model import Outcome
 
 _SIMULATED_RUNS_PER_RUN = 1000
 
@@ -35,7 +34,6 @@ def audit(
     from perflab.runner import audit as auditing
     from perflab.runner import gauge
     from perflab.runner.audit_log import AuditLog
-    from perflab.stats.error_rates import upper_bound
 
     course = common.open_course()
     chosen = [lab for lab in course.select(labs) if lab.manifest.metric == "speedup"]
@@ -66,19 +64,7 @@ def audit(
     counts, identical = auditing.count(verdicts), auditing.against_itself(verdicts)
     simulated = gauge.simulate(min(runs, 100) * _SIMULATED_RUNS_PER_RUN)
 
-    total = sum(cell.runs for cell in cells) + len(verdicts)
-    false_passes = sum(cell.under.get(Outcome.PASS, 0) for cell in cells)
-    false_passes += sum(each.false_passes for each in counts)
-    false_failures = sum(cell.over.get(Outcome.BELOW_TARGET, 0) for cell in cells)
-    false_failures += sum(each.false_failures for each in counts)
-    errors = {
-        name: {"count": count, "of": total, "upper_bound_95": upper_bound(count, total)}
-        for name, count in (
-            ("false_passes", false_passes),
-            ("false_failures", false_failures),
-            ("wrong_verdicts", false_passes + false_failures),
-        )
-    }
+    errors = auditing.error_rates(cells, verdicts)
     wrong = [verdict for verdict in verdicts if verdict.holds is False]
     if json:
         tables = {"known": cells, "staff": counts, "identical": identical, "simulated": simulated}
@@ -93,4 +79,4 @@ def audit(
             f"{name} was misjudged only with a neighbour on another core. To give it the machine "
             f"to itself, set `alone = true` under [needs] in labs/{name}/lab.toml."
         )
-    raise typer.Exit(1 if false_passes or false_failures else 0)
+    raise typer.Exit(1 if errors["wrong_verdicts"].count else 0)

@@ -92,31 +92,36 @@ def warn(message: str) -> None:
 
 
 class StatusLine:
-    """A spinner on a terminal. In a log, only the steps that take long get a line."""
+    """A spinner on a terminal. Without one, only the steps that take long get a line."""
 
     _SLOW_STEPS = ("building", "confirming", "waiting")
 
     def __init__(self) -> None:
-        self._subject = ""
+        self.subject = ""
         self._spinner = err.status("", refresh_per_second=4)
+        self._spinning = False
         self._logged = ""
 
     def __call__(self, doing: str) -> None:
-        line = f"{self._subject}: {doing}" if self._subject else doing
+        line = f"{self.subject}: {doing}" if self.subject else doing
         self._spinner.update(plain(line))
         step = line.partition(" [")[0]
-        if not err.is_terminal and doing.startswith(self._SLOW_STEPS) and step != self._logged:
+        if not self._spinning and doing.startswith(self._SLOW_STEPS) and step != self._logged:
             self._logged = step
             err.print(plain(step), soft_wrap=True)
 
     @contextmanager
     def about(self, subject: str) -> Iterator[None]:
-        self._subject = subject
+        self.subject = subject
         if not err.is_terminal or err.is_dumb_terminal:
             yield
             return
-        with self._spinner:
-            yield
+        self._spinning = True
+        try:
+            with self._spinner:
+                yield
+        finally:
+            self._spinning = False
 
 
 def open_grader(course: Course, status: StatusLine, *, container: bool) -> "Grader":

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from perflab.course.manifests import LabEntry, LabManifest
-from perflab.course.source import Source, text_digest
+from perflab.course.source import Source, code_digest, text_digest
 from perflab.errors import UsageError
 from perflab.stats.stopping import Tier
 
@@ -94,9 +94,11 @@ class Lab:
 
     @cached_property
     def opponents_fingerprint(self) -> str | None:
-        """Apart from `fingerprint`, which has to be the same in the student edition."""
-        sources = self.opponents.values()
-        return _digest((self.root / source.name for source in sources), "") if sources else None
+        """Of the race. It is apart from `fingerprint`, which is the same in a student edition."""
+        if not self.opponents:
+            return None
+        code = [code_digest(source.data or b"") for source in self.opponents.values()]
+        return hashlib.sha256(f"{code} alone={self.manifest.needs.alone}".encode()).hexdigest()
 
     @cached_property
     def harness_fingerprint(self) -> str:

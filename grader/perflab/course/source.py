@@ -2,18 +2,29 @@
 
 import codecs
 import hashlib
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from perflab.results.model import Location
 
 MAX_SOURCE_BYTES = 256 * 1024
+# A comment, a literal, a word or a run of operators.
+_TOKEN = re.compile(
+    rb"""//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|\w+|[-+<>&|=]+|\S""", re.DOTALL
+)
 
 
 def text_digest(data: bytes) -> str:
     """A hash that ignores what editors change unasked: a BOM, line ends and trailing space."""
     lines = data.removeprefix(codecs.BOM_UTF8).rstrip().splitlines()
     return hashlib.sha256(b"\n".join(line.rstrip() for line in lines)).hexdigest()
+
+
+def code_digest(data: bytes) -> str:
+    """A hash of C++ that also ignores comments, and how the tokens are laid out."""
+    tokens = _TOKEN.findall(data.removeprefix(codecs.BOM_UTF8))
+    return text_digest(b" ".join(token for token in tokens if token[:2] not in (b"//", b"/*")))
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,8 @@ from perflab.toolchain.process import Finished
 
 ALL_HEADERS = ("-include", "bits/stdc++.h")
 _DIRECTIVE = re.compile(rb"#[ \t]*(?:pragma|define|undef)|_Pragma")
-_ALL_OF_STD = re.compile(rb"using\s+namespace\s+std")
+# With more headers, these could find another overload.
+_OPEN_LOOKUP = re.compile(rb"using\s+namespace\s+std|(?<!std::)\babs\s*\(")
 _DISK_FULL = re.compile(r"No space left|Disk quota exceeded")
 
 
@@ -45,7 +46,7 @@ def compile_submission(sandbox: Sandbox, kit: Kit, source: Source) -> Compiled:
 
 def _suits_common_headers(code: bytes) -> bool:
     """Not if it sets something before an #include, or if more names could change an overload."""
-    return not (_DIRECTIVE.search(code.rpartition(b"include")[0]) or _ALL_OF_STD.search(code))
+    return not (_DIRECTIVE.search(code.rpartition(b"include")[0]) or _OPEN_LOOKUP.search(code))
 
 
 @contextmanager

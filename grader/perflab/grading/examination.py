@@ -78,9 +78,8 @@ def examine(
         compiled = compile_submission(sandbox, kit, source)
         if compiled.rejection:
             raise RejectedError(compiled.rejection, compiled.warnings)
-        # The look only adds a warning, which a class's lanes and the staff's own files do without.
         missing_include: Callable[[], list[str]] = list
-        if compiled.with_common_headers and checked and toolchain.cores_per_verdict > 1:
+        if compiled.with_common_headers and checked and toolchain.warns_of_missing_includes:
             missing_include = stack.enter_context(looking_for_missing_include(sandbox, kit, source))
         judge = stack.enter_context(open_judge(sandbox, cpus, lab.manifest.metric))
         races = Races(judge, lab.manifest.metric, opponents, threaded, status)

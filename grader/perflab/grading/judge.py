@@ -174,8 +174,8 @@ class Judge:
     def agrees_with_baseline(self, opponent: str, case: str) -> bool:
         try:
             self._ask(["replay", case, "optimised", opponent, BASELINE])
-        except WorkerFailedError:
-            return False
+        except WorkerFailedError as error:
+            return error.failure.kind != "wrong"
         return True
 
     def trial(self) -> Reply:

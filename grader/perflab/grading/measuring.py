@@ -38,15 +38,16 @@ def _against_staff(races: Races, lab: Lab, goals: Goals, thresholds: Targets) ->
     baseline, tally = races.against_baseline(), Tally()
     speedups = [sample.value for sample in islice(tally.samples(baseline), BASELINE_ROUNDS)]
     if not speedups:
-        outcome, message, next_step = too_few(tally)
-        return Finding(outcome=outcome, message=message, next_step=next_step)
+        return _without_rounds(tally)
     speedup = statistics.median(speedups)
 
     decision = decide(races.against_staff(), thresholds.by_tier())
     shares = {tier: Share(**vars(interval)) for tier, interval in decision.intervals.items()}
     least = least_gain(thresholds.pass_)
     if "pass" in shares and speedup / shares["pass"].median < least:
-        _require_gain(races, least)
+        noise = _require_gain(races, least)
+        if noise is not None:
+            return noise
     evidence = {
         "metric": Metric(kind="speedup", median=speedup, low=min(speedups), high=max(speedups)),
         "of_staff": shares.get("pass"),
@@ -56,17 +57,27 @@ def _against_staff(races: Races, lab: Lab, goals: Goals, thresholds: Targets) ->
     return verdict(decision, lab, goals).model_copy(update=evidence)
 
 
-def _require_gain(races: Races, least: float) -> None:
-    """The solution's rounds only raise the doubt. It must have no say in escaping a verdict."""
-    samples = Tally().samples(races.reference_against_baseline())
+def _require_gain(races: Races, least: float) -> Finding | None:
+    """Raises if the reference gains too little, and returns a finding if noise hides how much.
+
+    The solution's rounds only raise the doubt. It must have no say in escaping a verdict.
+    """
+    tally = Tally()
+    samples = tally.samples(races.reference_against_baseline())
     gains = [sample.value for sample in islice(samples, _CONTROL_ROUNDS)]
     if not gains:
-        raise UnfitMachineError("It was too busy here to time the reference against the baseline.")
+        return _without_rounds(tally)
     if (gain := statistics.median(gains)) < least:
         raise UnfitMachineError(
             f"This machine cannot show the lab's effect: the reference gains only "
             f"{figures.level(gain, 'speedup')}, and grading needs {least:.2g}x."
         )
+    return None
+
+
+def _without_rounds(tally: Tally) -> Finding:
+    outcome, message, next_step = too_few(tally)
+    return Finding(outcome=outcome, message=message, next_step=next_step)
 
 
 def _timing(trials: Trials, lab: Lab) -> Timing | None:

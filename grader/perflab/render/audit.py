@@ -11,7 +11,7 @@ from rich.text import Text
 from perflab.render.text import plain
 from perflab.results import figures
 from perflab.results.model import Outcome
-from perflab.runner.audit import SHARES, Count, Identical, Verdict
+from perflab.runner.audit import SHARES, Count, ErrorRate, Identical, Verdict
 from perflab.runner.gauge import Cell, Simulated
 
 
@@ -73,7 +73,7 @@ def _staff_table(counts: Sequence[Count]) -> Table:
 
 
 def render_error_rates(
-    errors: Mapping[str, Mapping[str, float]],
+    errors: Mapping[str, ErrorRate],
     counts: Sequence[Count],
     identical: Sequence[Identical],
     wrong: Sequence[Verdict],
@@ -84,8 +84,10 @@ def render_error_rates(
         for each in wrong
     ]
     for name, rate in errors.items():
-        line = "{count:,} of {of:,}; under {upper_bound_95:.2%} with 95% confidence."
-        lines.append(f"{name.replace('_', ' ').capitalize()}: {line.format(**rate)}")
+        lines.append(
+            f"{name.replace('_', ' ').capitalize()}: {rate.count:,} of {rate.of:,}; "
+            f"under {rate.upper_bound_95:.2%} with 95% confidence."
+        )
     if idle := [count for count in counts if count.condition == "idle"]:
         undecided, runs = sum(count.undecided for count in idle), sum(count.runs for count in idle)
         lines.append(f"The staff's solutions, idle: {undecided:,} of {runs:,} were undecided.")

@@ -1,12 +1,13 @@
 """Counts wrong verdicts on the staff's solutions, whose names say what they should earn."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
 from perflab.course.lab import Lab
-from perflab.course.source import Source, text_digest
+from perflab.course.source import Source, code_digest
 from perflab.errors import GraderError, UnfitMachineError
 from perflab.grading.examination import RejectedError, examine
 from perflab.grading.grader import Grader, finding_for
@@ -16,6 +17,8 @@ from perflab.grading.verification import Expectation, holds, tier_expectations
 from perflab.results.model import Outcome, Record
 from perflab.runner.audit_log import AuditLog
 from perflab.runner.conditions import Condition, beside, neighbour_cpu
+from perflab.runner.gauge import Cell
+from perflab.stats.error_rates import upper_bound
 from perflab.stats.stopping import Tier
 
 # Each condition's share of the runs. Beside a steady neighbour no round counts, as the gauge shows.
@@ -50,6 +53,12 @@ class Count(Record):
     false_passes: int
     false_failures: int
     undecided: int  # inconclusive, unsupported, or with expert left open
+
+
+class ErrorRate(Record):
+    count: int
+    of: int
+    upper_bound_95: float
 
 
 class Identical(Record):
@@ -93,7 +102,7 @@ class StaffAudit:
     def _series(self, lab: Lab, source: Source, condition: Condition) -> AuditLog:
         goals = self.grader.goals(lab)
         demand = f"{lab.opponents_fingerprint} {goals.thresholds or goals.targets}"
-        code = text_digest(source.data or b"")
+        code = code_digest(source.data or b"")
         return self.log.series(lab.name, lab.fingerprint, demand, source.name, code, condition)
 
     def _give(
@@ -174,6 +183,35 @@ def against_itself(verdicts: Sequence[Verdict]) -> list[Identical]:
             )
         )
     return rows
+
+
+def error_rates(cells: Sequence[Cell], verdicts: Sequence[Verdict]) -> dict[str, ErrorRate]:
+    """Each is out of the decided verdicts that could have been wrong in that way."""
+    under: Counter[Outcome] = sum((Counter(cell.under) for cell in cells), Counter())
+    over: Counter[Outcome] = sum((Counter(cell.over) for cell in cells), Counter())
+    decided = [verdict for verdict in verdicts if verdict.holds is not None]
+    false_passes = under[Outcome.PASS] + sum(verdict.is_false_pass for verdict in decided)
+    wrong = under[Outcome.PASS] + over[Outcome.BELOW_TARGET]
+    wrong += sum(not verdict.holds for verdict in decided)
+    must_miss, must_reach = (
+        outcomes[Outcome.PASS] + outcomes[Outcome.BELOW_TARGET] for outcomes in (under, over)
+    )
+    # A gauge's run is judged twice, but it is one trial.
+    trials = len(decided) + max(must_miss, must_reach)
+    must_miss += sum(
+        each.expected in ("no tier", "no expert") or each.is_false_pass for each in decided
+    )
+    must_reach += sum(each.expected in ("pass", "a tier", "expert") for each in decided)
+    return {
+        "false_passes": _rate(false_passes, must_miss),
+        "false_failures": _rate(wrong - false_passes, must_reach),
+        "wrong_verdicts": _rate(wrong, trials),
+    }
+
+
+def _rate(errors: int, trials: int) -> ErrorRate:
+    bound = upper_bound(errors, trials) if trials else 1
+    return ErrorRate(count=errors, of=trials, upper_bound_95=bound)
 
 
 def must_run_alone(counts: Sequence[Count]) -> list[str]:

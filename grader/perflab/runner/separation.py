@@ -8,7 +8,7 @@ from typing import Literal
 from pydantic import AwareDatetime, Field
 
 from perflab.course.lab import Lab
-from perflab.course.source import Source, text_digest
+from perflab.course.source import Source, code_digest
 from perflab.files import read_json, write_atomically
 from perflab.grading.grader import Grader
 from perflab.grading.verification import Claim, Expectation, tier_expectations, verify
@@ -42,7 +42,7 @@ class Separation(Record):
 
 def version_of(lab: Lab) -> str:
     """Changes with anything that could change what the staff's solutions earn."""
-    files = [(source.name, text_digest(source.data or b"")) for source, _ in tier_expectations(lab)]
+    files = [(source.name, code_digest(source.data or b"")) for source, _ in tier_expectations(lab)]
     manifest = lab.manifest
     parts = (lab.fingerprint, files, manifest.thresholds, manifest.needs)
     return hashlib.sha256(repr(parts).encode()).hexdigest()

@@ -20,7 +20,7 @@ from perflab.machine.leases import Lease, lease_cores, lease_machine
 from perflab.results.model import Environment, Record
 from perflab.stats.stopping import Tier
 from perflab.toolchain.limits import COMPILERS_AT_ONCE
-from perflab.toolchain.process import Child, Finished
+from perflab.toolchain.process import Child, Finished, run
 
 Build = Literal["optimised", "address", "thread"]
 Status = Callable[[str], None]
@@ -84,6 +84,8 @@ class Toolchain(ABC):
         self.status = status
         # A verdict comes sooner with cores to spare. A class is graded sooner with one to a lane.
         self.cores_per_verdict = COMPILERS_AT_ONCE
+        # That takes a compiler running beside the judge, which an official grade does without.
+        self.warns_of_missing_includes = True
 
     def describe(self, compiler: str, image: str | None = None) -> Environment:
         return Environment(
@@ -177,8 +179,7 @@ class Toolchain(ABC):
             with self.turn():
                 if not stamp.exists():
                     objects = self.build_folder.glob(f"CMakeFiles/{lab.name}.opponent.*")
-                    for stale in (folder, *objects):
-                        shutil.rmtree(stale, ignore_errors=True)
+                    self._remove(folder, *objects)
                     self._build(*(f"{lab.name}.opponent.{path.name}" for path in paths.values()))
                     stamp.touch()
         return paths
@@ -186,12 +187,17 @@ class Toolchain(ABC):
     def _clear_outdated(self, lab: Lab) -> None:
         harness_stamp = self.build_folder / f"harness-{lab.harness_fingerprint}"
         if not harness_stamp.exists():
-            shutil.rmtree(self.build_folder, ignore_errors=True)
+            self._remove(self.build_folder)
             self.build_folder.mkdir(parents=True, exist_ok=True)
             harness_stamp.touch()
         for pattern in ("kits/{}", "opponents/{}", "CMakeFiles/{}.*"):
-            for stale in self.build_folder.glob(pattern.format(lab.name)):
-                shutil.rmtree(stale, ignore_errors=True)
+            self._remove(*self.build_folder.glob(pattern.format(lab.name)))
+
+    def _remove(self, *folders: Path) -> None:
+        self.build_folder.mkdir(parents=True, exist_ok=True)
+        run(["flock", str(self.build_folder), "true"])  # waits for a stopped grader's build
+        for folder in folders:
+            shutil.rmtree(folder, ignore_errors=True)
 
     def _build(self, *targets: str) -> None:
         options = ["-GNinja", "-DCMAKE_CXX_COMPILER=g++", "-DPERFLAB_FOR_GRADER=ON"]
@@ -220,9 +226,9 @@ class Toolchain(ABC):
     def sandbox(self, kit: Kit, source: bytes) -> Iterator[Sandbox]:
         runs = self.build_folder / "runs"
         runs.mkdir(exist_ok=True)
-        for run in runs.iterdir():
-            if not Path("/proc", run.name.partition("-")[0]).exists():
-                shutil.rmtree(run, ignore_errors=True)  # what a killed grader left
+        for folder in runs.iterdir():
+            if not Path("/proc", folder.name.partition("-")[0]).exists():
+                shutil.rmtree(folder, ignore_errors=True)  # what a killed grader left
         own = f"{os.getpid()}-"
         with tempfile.TemporaryDirectory(prefix=own, dir=runs, ignore_cleanup_errors=True) as name:
             submission = Path(name, "submission", "solution.cpp")

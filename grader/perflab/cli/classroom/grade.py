@@ -129,6 +129,7 @@ def _work_through(
 
     status = common.StatusLine()
     grader = common.open_grader(course, status, container=True)
+    grader.toolchain.warns_of_missing_includes = False
     with status.about(""):
         grader.toolchain.environment()  # without an engine, this refuses
     jobs = work.jobs
@@ -141,10 +142,12 @@ def _work_through(
     if lanes > 1:
         grader.toolchain.cores_per_verdict = 1
     outcomes: Counter[Outcome] = Counter()
-    faults = 0
+    faults = undecided = 0
+    status.subject = ""
     try:
         for job, result, last in run_jobs(store, grader, possible, lanes):
             outcomes[result.outcome] += last
+            undecided += last and result.undecided is not None
             done = f"[{outcomes.total()}/{len(possible)}] {job.student.id}  {job.lab.name}"
             verdict = f"{result.tier or result.outcome}{'' if last else ', to be tried again'}"
             shared.say(f"{done}  {verdict}", style_of(result.outcome))
@@ -159,10 +162,13 @@ def _work_through(
         ) from error
     counts = [f"{count} {outcome}" for outcome, count in (+outcomes).most_common()]
     unjudged = len(jobs) - sum(count for outcome, count in outcomes.items() if outcome.is_verdict)
-    unjudged += work.left_to_staff
+    unjudged += work.left_to_staff + undecided
     shared.say(
         f"Graded {len(possible)}: {', '.join(counts)}." if possible else "Nothing is left to grade."
     )
     if unjudged:
-        common.warn(f"Without a verdict: {unjudged}. `perflab class report` lists them.")
+        common.warn(
+            f"Without a verdict, or with a tier undecided: {unjudged}. "
+            "`perflab class report` lists them."
+        )
     raise typer.Exit(4 if outcomes[Outcome.ERROR] else 3 if unjudged else 0)

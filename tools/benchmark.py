@@ -1,16 +1,16 @@
 """Measures what a student waits for. Run it on an idle machine:
 
-    .venv/bin/python tools/benchmark.py [LAB...] [--runs N] [--file staff/reference.cpp]
+    .venv/bin/python tools/benchmark.py [LAB...] [--runs N] [--file FILE] [--beside DIR]
 
-In a new student edition it saves a file into each slot, as an edit would, and times the whole of
-`./perflab grade`. Memory is sampled in one extra run, since sampling disturbs the timing.
+It times the whole of `./perflab grade LAB --solution FILE`, with the judge already built. With
+--beside, each run alternates with the same command in another checkout, such as an older release or
+a student edition. With --memory, one extra run is sampled, since sampling disturbs the timing.
 """
 
 import argparse
 import json
 import statistics
 import subprocess
-import tempfile
 import time
 from collections import Counter
 from contextlib import suppress
@@ -45,25 +45,29 @@ def peak_megabytes(command: list[str]) -> float:
     return peak / 1e6
 
 
-def measure(edition: Path, lab: str, source: Path, runs: int, options: list[str]) -> str:
-    command = [str(edition / "perflab"), "grade", lab, "--json", *options]
-    slot = edition / "labs" / lab / "solution.cpp"
-    slot.write_bytes(source.read_bytes())
-    timed(command)  # builds the judge
-    seconds, results = [], []
-    for run in range(runs):
-        slot.write_bytes(source.read_bytes() + f"// edit {run}\n".encode())
-        elapsed, report = timed(command)
-        seconds.append(elapsed)
-        results += report["results"]
-    outcomes = Counter(result["tier"] or result["outcome"] for result in results)
-    line = f"{lab:<18} {source.name:<24} {statistics.median(seconds):5.2f} s"
-    line += f" (longest {max(seconds):.1f})"
-    if not options:
-        line += f"  {peak_megabytes(command):4.0f} MB"
-    if levels := [result["metric"]["median"] for result in results if result["metric"]]:
-        line += f"  median {statistics.median(levels):.3g} ({min(levels):.3g}-{max(levels):.3g})"
-    return f"{line}  {dict(outcomes)}"
+def measure(courses: list[Path], lab: str, file: str, arguments: argparse.Namespace) -> list[float]:
+    """Prints a line for each course, and returns their median times."""
+    commands = []
+    for course in courses:
+        own = course / "labs" / lab / file
+        source = own if own.exists() else ROOT / "labs" / lab / file
+        command = [str(course / "perflab"), "grade", lab, "--json", "--solution", str(source)]
+        commands.append(command + ["--container"] * arguments.container)
+        timed(commands[-1])  # builds the judge
+    runs = [[timed(command) for command in commands] for _ in range(arguments.runs)]
+    medians = []
+    for course, command, own_runs in zip(courses, commands, zip(*runs, strict=True), strict=True):
+        seconds = [elapsed for elapsed, _ in own_runs]
+        results = [report["results"][0] for _, report in own_runs]
+        medians.append(statistics.median(seconds))
+        line = f"{lab:<18} {course.name:<10} {medians[-1]:5.2f} s (longest {max(seconds):.1f})"
+        if arguments.memory:
+            line += f"  {peak_megabytes(command):4.0f} MB"
+        if levels := [result["metric"]["median"] for result in results if result["metric"]]:
+            line += f"  {statistics.median(levels):.3g} ({min(levels):.3g}-{max(levels):.3g})"
+        outcomes = Counter(result["tier"] or result["outcome"] for result in results)
+        print(f"{line}  {dict(outcomes)}", flush=True)
+    return medians
 
 
 def main() -> None:
@@ -71,24 +75,20 @@ def main() -> None:
     parser.add_argument("labs", nargs="*")
     parser.add_argument("--runs", type=int, default=7)
     parser.add_argument("--file", action="append", help="in the lab's folder; may be repeated")
+    parser.add_argument("--beside", type=Path, metavar="DIR")
     parser.add_argument("--container", action="store_true")
+    parser.add_argument("--memory", action="store_true", help="of a native run")
     arguments = parser.parse_args()
-    options = ["--container"] if arguments.container else []
-    with tempfile.TemporaryDirectory() as folder:
-        edition = Path(folder)
-        subprocess.run([ROOT / "perflab", "init", edition], check=True, stdout=subprocess.DEVNULL)
-        (edition / ".venv").symlink_to(ROOT / ".venv")
-        listing = [str(edition / "perflab"), "list", "--json"]
-        for lab in arguments.labs or [row["lab"] for row in timed(listing)[1]["labs"]]:
-            for file in arguments.file or ["staff/reference.cpp"]:
-                source = ROOT / "labs" / lab / file
-                print(measure(edition, lab, source, arguments.runs, options), flush=True)
-        seconds = []
-        for _ in range(21):
-            start = time.monotonic()
-            subprocess.run(listing[:2], check=True, stdout=subprocess.DEVNULL)
-            seconds.append(time.monotonic() - start)
-        print(f"list: {statistics.median(seconds):.3f} s")
+    courses = [ROOT, *([arguments.beside.resolve()] if arguments.beside else [])]
+    listings = [timed([str(ROOT / "perflab"), "list", "--json"]) for _ in range(9)]
+    print(f"list: {statistics.median(elapsed for elapsed, _ in listings):.3f} s")
+    medians = [
+        measure(courses, lab, file, arguments)
+        for lab in arguments.labs or [row["lab"] for row in listings[0][1]["labs"]]
+        for file in arguments.file or ["staff/reference.cpp"]
+    ]
+    for course, own in zip(courses, zip(*medians, strict=True), strict=True):
+        print(f"The median lab in {course.name}: {statistics.median(own):.2f} s")
 
 
 if __name__ == "__main__":

@@ -8,10 +8,15 @@
 #include "task.hpp"
 
 // How the two calls of one report are arranged.
-enum class Turns : std::uint8_t { together, thread_0_first, thread_1_first };
+enum class Turns : std::uint8_t {
+    together,
+    in_step,  // together, and neither begins until both calls of the report before have returned
+    thread_0_first,
+    thread_1_first,
+};
 
 inline std::string to_text(Turns turns) {
-    if (turns == Turns::together) {
+    if (turns == Turns::together || turns == Turns::in_step) {
         return "together";
     }
     return turns == Turns::thread_0_first ? "0 first" : "1 first";

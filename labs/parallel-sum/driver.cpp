@@ -11,6 +11,13 @@
 
 namespace {
 
+#ifdef __SANITIZE_THREAD__
+// In this build one thread runs at a time, so a wait must yield to hand over.
+constexpr unsigned tries_before_yielding = 1;
+#else
+constexpr unsigned tries_before_yielding = 16;
+#endif
+
 // How many reports a thread has been through. The accesses are relaxed, so that they arrange the
 // calls in time without synchronising them: that is left to the solution.
 class alignas(128) Progress {
@@ -27,8 +34,10 @@ public:
     }
 
     void await(std::size_t count) const {
-        while (!soon_reaches(count)) {
-            std::this_thread::yield();
+        for (unsigned tries = 1; !soon_reaches(count); ++tries) {
+            if (tries % tries_before_yielding == 0) {
+                std::this_thread::yield();
+            }
         }
     }
 
@@ -74,7 +83,10 @@ struct ReportDriver : perflab::Driver<Buffers> {
                 const Batch& batch = io.batches[index];
                 const std::span share(orders, batch.shares[thread]);
                 orders += share.size();
-                if (batch.turns == Turns::together) {
+                if (batch.turns == Turns::in_step) {
+                    other.await(index);
+                    results[thread][index] = report.add_share(thread, share);
+                } else if (batch.turns == Turns::together) {
                     // Staying in step makes the calls collide, but is not worth a long wait.
                     other.soon_reaches(index);
                     results[thread][index] = report.add_share(thread, share);

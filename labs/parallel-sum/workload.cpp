@@ -11,6 +11,9 @@
 namespace {
 
 constexpr std::size_t timed_orders = 500'000;
+// A share then takes less time than waking a thread, so two threads that take turns under a mutex
+// lose far more than the second core.
+constexpr std::size_t timed_batch = 4'000;
 // Enough to overflow a 32-bit count of items, or a 16-bit count of orders, in each of 16 lanes.
 constexpr std::size_t most_orders = 1'100'000;
 // A case has as many reports as these two allow.
@@ -22,9 +25,9 @@ Order order_of(std::uint32_t quantity, std::uint32_t price) {
     return {static_cast<std::uint16_t>(quantity), static_cast<std::uint16_t>(price)};
 }
 
-// About one in a hundred is large.
+// About one in 25 is large.
 Order everyday_order(perflab::Random& random) {
-    return order_of(random.between(1, 10), random.between(50, 5'500));
+    return order_of(random.between(1, 10), random.between(50, 6'500));
 }
 
 // Quantities and prices whose product is large_value, or next to it.
@@ -99,18 +102,26 @@ struct ReportWorkload : perflab::Workload<Buffers> {
     }
 
     void generate(perflab::Case& test) override {
-        test.timed ? draw_timed_batch(test) : draw_batches(test);
+        test.timed ? draw_timed_batches(test) : draw_batches(test);
         given.returned.resize(given.batches.size());
         given.summaries.resize(given.batches.size());
     }
 
-    void draw_timed_batch(perflab::Case& test) {
-        const auto half = static_cast<std::uint32_t>(test.size / 2);
-        const auto rest = static_cast<std::uint32_t>(test.size - half);
-        for (const auto share : {given.first.resize(half), given.second.resize(rest)}) {
-            std::ranges::generate(share, [&] { return everyday_order(test.random); });
+    // The shares differ a little, so that the two threads seldom merge at the same moment.
+    void draw_timed_batches(perflab::Case& test) {
+        std::vector<Batch> batches;
+        std::size_t for_first = 0;
+        for (std::size_t done = 0; done < test.size; done += timed_batch) {
+            const auto orders = static_cast<std::uint32_t>(std::min(timed_batch, test.size - done));
+            const std::uint32_t one = test.random.between(orders * 2 / 5, orders * 3 / 5);
+            batches.push_back({{one, orders - one}, Turns::in_step});
+            for_first += one;
         }
-        given.batches.assign(Batch{{half, rest}, Turns::together});
+        given.batches.assign(batches);
+        for (const auto orders :
+             {given.first.resize(for_first), given.second.resize(test.size - for_first)}) {
+            std::ranges::generate(orders, [&] { return everyday_order(test.random); });
+        }
     }
 
     // Most calls overlap, since each such report is one more interleaving to try.

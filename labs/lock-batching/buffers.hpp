@@ -7,8 +7,9 @@
 #include "task.hpp"
 
 enum class Pace : std::uint8_t {
-    free,   // neither thread waits for the other
-    turns,  // they take one step each, thread 0 first
+    free,     // neither thread waits for the other
+    in_step,  // neither begins a step until both have finished the one before
+    turns,    // they take one step each, thread 0 first
     // The same turns, but nothing in the driver orders one thread's accesses before the other's.
     // ThreadSanitizer then sees only the solution's own synchronisation.
     unordered_turns,
@@ -25,7 +26,9 @@ struct Snapshot {
     std::uint64_t other_steps;  // that the other thread was known to have finished beforehand
 };
 
-inline std::string to_text(Pace pace) { return pace == Pace::free ? "at once" : "by turns"; }
+inline std::string to_text(Pace pace) {
+    return pace == Pace::free || pace == Pace::in_step ? "at once" : "by turns";
+}
 
 inline std::string to_text(const Step& step) {
     return "(add " + std::to_string(step.samples) + (step.snapshot ? ", snapshot)" : ")");

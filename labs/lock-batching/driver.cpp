@@ -8,6 +8,13 @@
 
 namespace {
 
+#ifdef __SANITIZE_THREAD__
+// In this build one thread runs at a time, so a wait must yield to hand over.
+constexpr unsigned spins_before_yielding = 1U << 10;
+#else
+constexpr unsigned spins_before_yielding = 1U << 14;
+#endif
+
 // How many steps one thread has finished.
 class alignas(128) Progress {
 public:
@@ -20,7 +27,6 @@ public:
     }
 
     void wait_for(std::size_t steps) const {
-        constexpr unsigned spins_before_yielding = 1024;
         for (unsigned spins = 1; steps_.load(std::memory_order_relaxed) < steps; ++spins) {
             if (spins % spins_before_yielding == 0) {
                 std::this_thread::yield();
@@ -58,6 +64,9 @@ private:
             const std::span<const std::uint32_t> batch(samples, step.samples);
             samples += batch.size();
             if (pace == Pace::free) {
+                histogram.add(batch);
+            } else if (pace == Pace::in_step) {
+                other.wait_for(done);
                 histogram.add(batch);
             } else {
                 other.wait_for(done + thread);

@@ -11,11 +11,11 @@
 namespace {
 
 // A case's size is the number of steps that each thread takes.
-constexpr std::size_t timed_steps = 400;
-constexpr std::uint32_t timed_batch = 500;
+constexpr std::size_t timed_steps = 200;
+constexpr std::uint32_t timed_batch = 800;  // on average
 constexpr std::size_t timed_steps_per_snapshot = 16;
 constexpr std::size_t most_steps = 70'000;
-constexpr std::size_t most_samples = 2 * timed_steps * timed_batch;  // for each thread
+constexpr std::size_t most_samples = 400'000;  // for each thread
 // Enough equal samples in one batch to overflow a 16-bit counter in each of 16 lanes.
 constexpr std::size_t longest_flood = 1'100'000;
 // Few, because each turn is a wait for the other thread, which a busy machine makes long.
@@ -129,13 +129,24 @@ public:
     std::optional<std::string> unfit() override { return perflab::cores_do_not_compete(); }
 
 private:
+    // Samples come in bursts, which the threads share. Since both start at once, a thread that
+    // counts under the lock always makes the other wait. The shares differ, so that two short
+    // merges seldom collide.
     void draw_timed_steps(perflab::Case& test) {
-        given.pace.assign(Pace::free);
-        for (const std::size_t thread : {0, 1}) {
-            for (std::size_t number = 1; Step& step : given.steps[thread].resize(test.size)) {
-                step = {timed_batch, number++ % timed_steps_per_snapshot == 0};
+        given.pace.assign(Pace::in_step);
+        const std::array steps{given.steps[0].resize(test.size), given.steps[1].resize(test.size)};
+        std::array<std::size_t, 2> samples{};
+        for (std::size_t index = 0; index < test.size; ++index) {
+            const std::uint32_t one = test.random.between(timed_batch / 2, timed_batch * 3 / 2);
+            const std::array shares{one, 2 * timed_batch - one};
+            for (const std::size_t thread : {0, 1}) {
+                steps[thread][index] = {shares[thread],
+                                        (index + 1) % timed_steps_per_snapshot == 0};
+                samples[thread] += shares[thread];
             }
-            std::ranges::generate(given.samples[thread].resize(test.size * timed_batch),
+        }
+        for (const std::size_t thread : {0, 1}) {
+            std::ranges::generate(given.samples[thread].resize(samples[thread]),
                                   [&] { return timed_sample(test.random); });
         }
     }

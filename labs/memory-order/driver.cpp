@@ -1,7 +1,13 @@
 #include "perflab/driver.hpp"
 
+#include <algorithm>
+#include <array>
 #include <atomic>
 #include <thread>
+
+#ifdef __x86_64__
+#include <emmintrin.h>
+#endif
 
 #include "buffers.hpp"
 #include "task.hpp"
@@ -65,9 +71,33 @@ void copy_what_fits(std::span<const Packet> packets,
     std::ranges::copy(packets.first(output.size()), output.begin());
 }
 
+// The router's own work: it sends packets on in bursts of one cache line. Like a network driver, it
+// writes them past the caches. A locked instruction must wait until such stores are complete, so it
+// is expensive here even on a processor where it is cheap alone.
+class TransmitRing {
+public:
+    static constexpr std::size_t burst = 16;
+
+    void send(std::span<const Packet, burst> packets, std::size_t number) {
+        Packet* const slot = slots_[number % slots_.size()].data();
+#ifdef __x86_64__
+        for (std::size_t at = 0; at < burst; at += sizeof(__m128i) / sizeof(Packet)) {
+            _mm_stream_si128(reinterpret_cast<__m128i*>(slot + at),
+                             _mm_loadu_si128(reinterpret_cast<const __m128i*>(&packets[at])));
+        }
+#else
+        std::ranges::copy(packets, slot);
+#endif
+    }
+
+private:
+    alignas(128) std::array<std::array<Packet, burst>, 256> slots_{};
+};
+
 struct RouterDriver : perflab::Driver<Buffers> {
     std::unique_ptr<PacketLog> log;
     bool used = false;
+    TransmitRing ring;
 
     void prepare() override { log = make_log(io.capacity[0]); }
 
@@ -87,13 +117,17 @@ struct RouterDriver : perflab::Driver<Buffers> {
         });
     }
 
-    void write(Signal& polls_due, const Signal& polls_made) const {
+    void write(Signal& polls_due, const Signal& polls_made) {
         PacketLog& target = *log;
-        const Packet* next = io.appended.data();
+        constexpr std::size_t burst = TransmitRing::burst;
+        const std::span<const Packet> packets = io.appended;
+        std::size_t done = 0;
         for (std::size_t poll = 0; poll < io.polls.size(); ++poll) {
-            const Packet* const end = io.appended.data() + io.polls[poll].packets;
-            for (; next != end; ++next) {
-                target.append(*next);
+            for (const std::size_t end = io.polls[poll].packets; done != end;) {
+                target.append(packets[done]);
+                if (++done % burst == 0) {
+                    ring.send(packets.first(done).last<burst>(), done / burst);
+                }
             }
             polls_due.raise_to(poll + 1);
             if (io.waits[poll] != 0) {

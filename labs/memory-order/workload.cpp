@@ -10,8 +10,10 @@
 
 namespace {
 
-constexpr std::size_t timed_packets = 1'400'000;
-constexpr std::size_t timed_gap = 20'000;  // the mean number of packets between two polls
+constexpr std::size_t timed_packets = 600'000;
+constexpr std::size_t most_packets = 1'750'000;
+constexpr std::size_t always_filled = 1'400'000;  // a longer log is filled in every call
+constexpr std::size_t timed_gap = 20'000;         // the mean number of packets between two polls
 constexpr std::size_t small_sizes = 12;
 constexpr std::size_t most_read_again = 64;
 
@@ -23,7 +25,7 @@ std::string in_words(const Progress& progress) {
 
 // The log is often filled to its capacity, and otherwise differs in length from call to call.
 std::size_t choose_count(perflab::Case& test) {
-    if (test.timed || test.size > timed_packets || !test.random.one_in(test.growing() ? 4 : 2)) {
+    if (test.timed || test.size > always_filled || !test.random.one_in(test.growing() ? 4 : 2)) {
         return test.size;
     }
     return perflab::draw_length(test.random, 0, test.size);
@@ -67,7 +69,7 @@ struct RouterWorkload : perflab::Workload<Buffers> {
                 .items = timed_packets,
                 .edge_sizes = {64, 65},
                 .small_sizes = small_sizes,
-                .largest_size = timed_packets * 5 / 4,
+                .largest_size = most_packets,
                 .drawn_cases = 40,
                 .long_lives = {20}};
     }

@@ -1,8 +1,13 @@
 #include "perflab/driver.hpp"
 
+#include <array>
 #include <atomic>
 #include <limits>
 #include <thread>
+
+#ifdef __x86_64__
+#include <emmintrin.h>
+#endif
 
 #include "buffers.hpp"
 #include "task.hpp"
@@ -45,6 +50,33 @@ private:
     std::atomic<std::size_t> step_{0};
 };
 
+// A thread's own work: now and then it sends a cache line to a device, the game to the graphics
+// card and the writer to the disk. These stores bypass the caches. A locked instruction must wait
+// until they are complete, so it is expensive here even on a processor where it is cheap alone.
+class DeviceBuffer {
+public:
+    void after_event(std::size_t number, Event event) {
+        if (number % events_per_line != 0) {
+            return;
+        }
+        Line& line = lines_[number / events_per_line % lines_.size()];
+#ifdef __x86_64__
+        for (std::size_t at = 0; at < line.size(); at += sizeof(__m128i) / sizeof(Event)) {
+            _mm_stream_si128(reinterpret_cast<__m128i*>(&line[at]),
+                             _mm_set1_epi64x(static_cast<long long>(event)));
+        }
+#else
+        line.fill(event);
+#endif
+    }
+
+private:
+    using Line = std::array<Event, 8>;
+    static constexpr std::size_t events_per_line = 16;
+
+    alignas(128) std::array<Line, 256> lines_{};
+};
+
 struct Threads {
     Progress producer;
     Progress consumer;
@@ -78,6 +110,7 @@ private:
             threads.consumer.wait_for(turn);
             std::uint32_t done = 0;
             while (done < tries && queue.try_push(rest[done])) {
+                graphics_card_.after_event(done, rest[done]);
                 ++done;
             }
             rest = rest.subspan(done);
@@ -97,6 +130,7 @@ private:
             std::uint32_t done = 0;
             for (Event event = 0; done < tries && queue.try_pop(event); ++done) {
                 checksum = checksum_with(checksum, event);
+                disk_.after_event(done, event);
                 if (kept < popped.size()) {
                     popped[kept++] = event;
                 }
@@ -152,6 +186,8 @@ private:
     }
 
     std::unique_ptr<Queue> queue_;
+    DeviceBuffer graphics_card_;
+    DeviceBuffer disk_;
 };
 
 }  // namespace

@@ -12,7 +12,8 @@
 
 namespace {
 
-constexpr std::size_t timed_events = 600'000;
+constexpr std::size_t timed_events = 320'000;
+constexpr std::size_t most_events = 750'000;
 constexpr std::size_t small_sizes = 12;
 // Few, because each lap of a ring may be a wait for the other thread, which a busy machine makes
 // long.
@@ -91,7 +92,7 @@ public:
                 .items = timed_events,
                 .edge_sizes = {31, 100, two_laps},
                 .small_sizes = small_sizes,
-                .largest_size = timed_events * 5 / 4,
+                .largest_size = most_events,
                 .drawn_cases = 48,
                 .long_lives = {5, 20},
                 .long_calls = 150};

@@ -100,11 +100,39 @@ void delay_the_next_stores() {
 #endif
 }
 
+// A thread's own work: for each burst of requests, it sends a cache line to the network card. These
+// stores bypass the caches. A locked instruction must wait until they are complete, so it is
+// expensive here even on a processor where it is cheap alone.
+class TransmitRing {
+public:
+    void after_request(std::size_t count, std::uint32_t key) {
+        if (count % burst != 0) {
+            return;
+        }
+        Line& line = lines_[count / burst % lines_.size()];
+#ifdef __x86_64__
+        for (std::size_t at = 0; at < line.size(); at += sizeof(__m128i) / sizeof(key)) {
+            _mm_stream_si128(reinterpret_cast<__m128i*>(&line[at]),
+                             _mm_set1_epi32(static_cast<int>(key)));
+        }
+#else
+        line.fill(key);
+#endif
+    }
+
+private:
+    using Line = std::array<std::uint32_t, 16>;
+    static constexpr std::size_t burst = 16;
+
+    alignas(128) std::array<Line, 256> lines_{};
+};
+
 struct RouterDriver : perflab::Driver<Buffers> {
     std::unique_ptr<Router> router;
     // Where the current round starts.
     std::size_t first_key = 0;
     std::size_t first_version = 0;
+    std::array<TransmitRing, thread_count> rings;
 
     std::unique_ptr<const Table> make_table(std::size_t version) const {
         return std::make_unique<const Table>(static_cast<std::uint16_t>(version),
@@ -115,8 +143,11 @@ struct RouterDriver : perflab::Driver<Buffers> {
         const std::size_t start = first_key + batch * round.batch;
         Route* found = (thread == 0 ? io.first : io.second).data() + start;
         Router& shared = *router;
+        TransmitRing& ring = rings[thread];
+        std::size_t done = 0;
         for (const std::uint32_t key : std::span(io.keys).subspan(start, round.batch)) {
-            *found++ = shared.look_up(thread, key);
+            found[done++] = shared.look_up(thread, key);
+            ring.after_request(done, key);
         }
     }
 

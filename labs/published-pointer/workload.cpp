@@ -10,8 +10,9 @@
 
 namespace {
 
-constexpr std::size_t timed_look_ups = 200'000;  // for each thread
-constexpr std::uint32_t timed_batch = 5000;
+constexpr std::size_t timed_look_ups = 160'000;  // for each thread
+constexpr std::size_t most_look_ups = 250'000;
+constexpr std::uint32_t timed_batch = 20'000;
 // Up to this size, an untimed case is a script of so many rounds. Only the longest holds a reader.
 constexpr std::size_t longest_script = 16;
 // Up to this size, it is so many overlaps of a look-up and a publish(). Beyond, it is look-ups.
@@ -115,7 +116,7 @@ struct RouterWorkload : perflab::Workload<Buffers> {
                 .edge_sizes = {longest_script, most_overlaps, delayed_count},
                 .one_right_answer = false,
                 .small_sizes = 8,
-                .largest_size = timed_look_ups * 5 / 4,
+                .largest_size = most_look_ups,
                 .drawn_cases = 32,
                 .long_lives = {5}};
     }

@@ -8,7 +8,7 @@
 
 namespace {
 
-constexpr std::size_t timed_substrings = 1024;
+constexpr std::size_t timed_substrings = 512;
 // How many bases a plain sort may have to compare in an untimed case.
 constexpr std::size_t most_work = 240'000'000;
 constexpr std::size_t longest_spread = 1'200'000;
@@ -21,10 +21,12 @@ struct Shape {
     std::uint32_t motif;  // two bits for each base
 };
 
+// Common prefixes are long, so that the bases read count for more than each comparison's fixed
+// cost.
 Shape timed_shape(perflab::Case& test) {
-    return {.strand_bytes = std::max(test.size * 256, test.size * 64 + 16400),
-            .length = test.random.between(16000, 16400),
-            .mutation_gap = 6000,
+    return {.strand_bytes = std::max(test.size * 640, test.size * 64 + 40'400),
+            .length = test.random.between(40'000, 40'400),
+            .mutation_gap = 15'000,
             .period = 3,
             // Never one base throughout, which would be a different amount of work.
             .motif = (test.random.below(1 << 12) & ~0b101U) | 0b100};

@@ -9,13 +9,9 @@ constexpr std::size_t timed_offers = 2'000'000;
 // Enough to overflow 16-bit counters, even if 64 of them share the matches.
 constexpr std::size_t most_offers = 4'300'003;
 
-// Values from `lowest` to `lowest + count - 1`, equally likely.
-template <class T>
-void fill_evenly(perflab::Random& random, std::span<T> column, T lowest, T count) {
-    perflab::fill_bits(random, column);
-    for (T& value : column) {
-        value = static_cast<T>(lowest + (value * unsigned{count} >> (8 * sizeof(T))));
-    }
+// One of the `count` values from `lowest` on, chosen by the low 16 bits of `bits`.
+std::uint16_t one_of(std::uint64_t bits, std::uint32_t lowest, std::uint32_t count) {
+    return static_cast<std::uint16_t>(lowest + ((bits & 0xffff) * count >> 16));
 }
 
 // Often on or beside `boundary`, or where a narrower or signed type gives out.
@@ -76,13 +72,48 @@ public:
     }
 
 private:
+    // Within a resort, whether an offer matches is easy to predict, and so are both halves of the
+    // condition. Only the branches inside those halves are coin tosses, so removing them is all
+    // that a solution has to do. Both kinds of resort are needed for both operators to matter.
     void ordinary_search(perflab::Random& random) {
         given.budget.assign(random.between(230, 250));
         given.longest_walk.assign(random.between(950, 1050));
-        fill_evenly<std::uint8_t>(random, given.rooms_left, 0, 4);
-        fill_evenly<std::uint16_t>(random, given.price, 40, 400);
-        fill_evenly<std::uint16_t>(random, given.metres_to_beach, 0, 2000);
-        fill_evenly<std::uint8_t>(random, given.pools, 0, 3);
+        const std::size_t offers = given.price.size();
+        for (std::size_t first = 0; first < offers;) {
+            const std::size_t last = std::min(first + random.between(500, 1500), offers);
+            fill_resort(random, first, last, random.one_in(2));
+            first = last;
+        }
+    }
+
+    // In a busy resort, the affordable half of the offers is sold out. In a quiet one, all have a
+    // room and are affordable. Half of the hotels are far from the beach, and those have the pools.
+    void fill_resort(perflab::Random& random, std::size_t first, std::size_t last, bool busy) {
+        const std::uint32_t budget = given.budget[0];
+        const std::uint32_t walk = given.longest_walk[0];
+        // Local copies, which the stores of bytes below cannot change.
+        const std::span<std::uint8_t> rooms_left = given.rooms_left;
+        const std::span<std::uint16_t> price = given.price;
+        const std::span<std::uint16_t> metres_to_beach = given.metres_to_beach;
+        const std::span<std::uint8_t> pools = given.pools;
+        perflab::Random local(random.next());
+        for (std::size_t i = first; i < last; ++i) {
+            const std::uint64_t bits = local.next();
+            const std::uint32_t expensive = bits & busy;
+            const std::uint32_t inland = bits >> 1 & 1;
+            rooms_left[i] = (expensive | !busy) * one_of(bits, 1, 3);
+            price[i] = one_of(bits >> 16, budget - 199 + 200 * expensive, 200);
+            metres_to_beach[i] = one_of(bits >> 32, walk - 899 + 900 * inland, 900);
+            pools[i] = inland * one_of(bits >> 48, 1, 2);
+        }
+        // A few offers follow no rule, so that the count depends on every column of every resort.
+        for (std::size_t left = (last - first) / 100 + 1; left > 0; --left) {
+            const std::size_t i = random.between(first, last - 1);
+            rooms_left[i] = random.below(4);
+            price[i] = random.between(40, 440);
+            metres_to_beach[i] = random.below(2000);
+            pools[i] = random.below(3);
+        }
     }
 
     // Every offer matches, which overflows a narrow counter.

@@ -1,5 +1,8 @@
 #include "task.hpp"
 
+// The compiler could go on to vectorise this loop. That is turned off here, so that the speed to
+// match is that of removing the branches and nothing more.
+[[gnu::optimize("no-tree-vectorize")]]
 std::uint32_t count_matches(Offers offers, Wishes wishes) {
     std::uint32_t matches = 0;
     for (std::size_t i = 0; i < offers.price.size(); ++i) {

@@ -1,0 +1,15 @@
+// Only turns && and || into & and |, and is built without vectorisation, so that it gains nothing
+// but the mispredictions that it avoids.
+#include "task.hpp"
+
+[[gnu::optimize("no-tree-vectorize")]]
+std::uint32_t count_matches(Offers offers, Wishes wishes) {
+    std::uint32_t matches = 0;
+    for (std::size_t i = 0; i < offers.price.size(); ++i) {
+        if ((offers.rooms_left[i] != 0) & (offers.price[i] <= wishes.budget) &
+            ((offers.metres_to_beach[i] <= wishes.longest_walk) | (offers.pools[i] != 0))) {
+            ++matches;
+        }
+    }
+    return matches;
+}

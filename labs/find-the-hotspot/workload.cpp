@@ -13,6 +13,7 @@ namespace {
 constexpr std::size_t timed_parcels = 3000;
 constexpr std::size_t timed_towns = 24;
 constexpr std::uint32_t timed_postcodes = 2000;
+constexpr std::size_t timed_slip_odds = 20;
 constexpr std::size_t most_parcels = 70'000;
 constexpr std::size_t most_towns = 64;
 constexpr std::size_t longest_name = 24;
@@ -239,8 +240,8 @@ private:
         parcels_.resize(test.size);
         for (Parcel& parcel : parcels_) {
             parcel = {perflab::pick(random, customers),
-                      as_typed(random, random.below(timed_towns), 50),
-                      as_typed(random, random.below(timed_towns), 50),
+                      as_typed(random, random.below(timed_towns), timed_slip_odds),
+                      as_typed(random, random.below(timed_towns), timed_slip_odds),
                       lowest + random.below(timed_postcodes), random.between(50, 9000)};
         }
     }

@@ -7,7 +7,11 @@
 
 namespace {
 
-constexpr std::size_t timed_echoes = 3'000'000;
+// Many scans that stay in the core's own L2 cache. On one scan of megabytes, scalar and vector code
+// would both wait for memory, and be about equally fast.
+constexpr std::size_t timed_echoes = 24'000;
+constexpr std::size_t timed_scans = 125;
+constexpr std::size_t most_echoes = 3'750'003;
 
 std::uint8_t choose_threshold(perflab::Case& test) {
     if (test.timed) {
@@ -50,23 +54,25 @@ void add_stretches(perflab::Random& random, std::span<Echo> echoes, std::uint8_t
 struct EchoWorkload : perflab::Workload<Buffers> {
     perflab::Plan plan() const override {
         return {.timed_size = timed_echoes,
-                .items = timed_echoes,
+                .items = timed_echoes * timed_scans,
                 .edge_sizes = {63, 64, 65, 127, 128, 129, 1000, 4097},
-                .largest_size = 3'750'003,
+                .largest_size = most_echoes,
                 .size_name = "echoes"};
     }
 
     void generate(perflab::Case& test) override {
-        const std::uint8_t threshold = choose_threshold(test);
-        given.threshold.assign(threshold);
+        for (std::uint8_t& threshold : given.threshold.resize(test.timed ? timed_scans : 1)) {
+            threshold = choose_threshold(test);
+        }
         perflab::fill_bits(test.random, given.echoes.resize(test.size));
         given.count.resize(1);
         given.kept.resize(test.size);
         if (test.timed) {
             return;
         }
-        if (test.size > timed_echoes + timed_echoes / 5) {
-            // The longest scans overflow any buffer that was sized for the timed ones.
+        const std::uint8_t threshold = given.threshold[0];
+        if (test.size > most_echoes - most_echoes / 25) {
+            // The longest scans overflow any buffer of a fixed size.
             reshape(given.echoes, Stretch::all_strong, threshold);
         } else {
             add_stretches(test.random, given.echoes, threshold);

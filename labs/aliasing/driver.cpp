@@ -14,8 +14,10 @@ struct DetectorDriver : perflab::Driver<Buffers> {
 
     void call() override {
         const std::size_t pixels = io.background.size();
-        for (std::size_t frame = 0; frame < io.moving.size(); ++frame) {
-            io.moving[frame] = detector->watch({io.frames.data() + frame * pixels, pixels});
+        // A timed call asks for more counts than the film has frames, and so plays it in a loop.
+        for (std::size_t start = 0; std::uint32_t& moving : io.moving) {
+            moving = detector->watch({io.frames.data() + start, pixels});
+            start = start + pixels < io.frames.size() ? start + pixels : 0;
         }
         const std::span<const std::uint8_t> background = detector->background();
         if (background.size() > pixels) {

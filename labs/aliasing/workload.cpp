@@ -7,8 +7,11 @@
 
 namespace {
 
-constexpr std::size_t timed_pixels = 320 * 240;
-constexpr std::size_t timed_frames = 100;
+// A short film, played many times, stays in the core's own L2 cache. With a long one, every fast
+// solution would wait for memory, however many pixels its instructions handle.
+constexpr std::size_t timed_pixels = 160 * 120;
+constexpr std::size_t timed_frames = 7;
+constexpr std::size_t timed_plays = 64;
 // Enough to overflow 16-bit counters, even if 32 of them share the pixels.
 constexpr std::size_t most_pixels = 2'200'003;
 // More than 16 bits can count, as long as the frames are small.
@@ -41,7 +44,7 @@ class DetectorWorkload : public perflab::Workload<Buffers> {
 public:
     perflab::Plan plan() const override {
         return {.timed_size = timed_pixels,
-                .items = timed_pixels * timed_frames,
+                .items = timed_pixels * timed_frames * timed_plays,
                 .edge_sizes = {63, 64, 65, 127, 128, 129, 224},
                 .largest_size = most_pixels,
                 .long_lives = {3, 40, 300},
@@ -60,7 +63,7 @@ public:
         const std::size_t frames = choose_frames(test);
         const std::span<std::uint8_t> film = given.frames.resize(frames, test.size);
         test.random.fill(film);
-        given.moving.resize(frames);
+        given.moving.resize(test.timed ? frames * timed_plays : frames);
         given.background.resize(test.size);
         if (test.timed) {
             return;
@@ -86,7 +89,8 @@ public:
         const std::size_t pixels = given.first_frame.size();
         if (&input == &given.frames && input.size() > 0) {
             // The start of the frame that was miscounted, or this pixel of the last frame.
-            return &wrong == &answer.moving ? index * pixels : input.size() - pixels + index;
+            return &wrong == &answer.moving ? index * pixels % input.size()
+                                            : input.size() - pixels + index;
         }
         if (&input == &given.first_frame && &wrong == &answer.background) {
             return index;

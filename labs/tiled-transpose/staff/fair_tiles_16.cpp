@@ -1,0 +1,20 @@
+// Plain tiles of 16 by 16 with no copy. So few lines fit even in the two sets that they share.
+#include <algorithm>
+
+#include "task.hpp"
+
+void turn_corner(std::span<const std::uint8_t> by_pulse, std::size_t pulses, std::size_t ranges,
+                 std::span<std::uint8_t> by_range) {
+    constexpr std::size_t side = 16;
+    for (std::size_t left = 0; left < ranges; left += side) {
+        const std::size_t right = std::min(left + side, ranges);
+        for (std::size_t top = 0; top < pulses; top += side) {
+            const std::size_t bottom = std::min(top + side, pulses);
+            for (std::size_t range = left; range < right; ++range) {
+                for (std::size_t pulse = top; pulse < bottom; ++pulse) {
+                    by_range[range * pulses + pulse] = by_pulse[pulse * ranges + range];
+                }
+            }
+        }
+    }
+}

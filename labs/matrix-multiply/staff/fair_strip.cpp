@@ -1,0 +1,30 @@
+// Finishes 32 elements of one row of c at a time, in a local array that fits in four vectors.
+#include <algorithm>
+#include <array>
+
+#include "task.hpp"
+
+void multiply(std::span<const float> a, std::span<const float> b, std::span<float> c, Shape shape) {
+    const auto [rows, depth, columns] = shape;
+    constexpr std::size_t width = 32;
+    for (std::size_t i = 0; i < rows; ++i) {
+        std::size_t j = 0;
+        for (; j + width <= columns; j += width) {
+            std::array<float, width> sums{};
+            for (std::size_t k = 0; k < depth; ++k) {
+                const float factor = a[i * depth + k];
+                for (std::size_t x = 0; x < width; ++x) {
+                    sums[x] += factor * b[k * columns + j + x];
+                }
+            }
+            std::ranges::copy(sums, &c[i * columns + j]);
+        }
+        for (; j < columns; ++j) {
+            float sum = 0;
+            for (std::size_t k = 0; k < depth; ++k) {
+                sum += a[i * depth + k] * b[k * columns + j];
+            }
+            c[i * columns + j] = sum;
+        }
+    }
+}

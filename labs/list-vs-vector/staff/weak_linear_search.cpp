@@ -1,0 +1,57 @@
+// A vector for the list, and nothing else: a place is still found by walking from the front.
+#include <algorithm>
+#include <tuple>
+#include <vector>
+
+#include "task.hpp"
+
+namespace {
+
+bool cheaper(const Order& a, const Order& b) {
+    return std::tie(a.price, a.id) < std::tie(b.price, b.id);
+}
+
+class Book : public OrderBook {
+public:
+    explicit Book(std::span<const Order> overnight) : orders_(overnight.begin(), overnight.end()) {
+        std::ranges::sort(orders_, cheaper);
+    }
+
+    void add(Order order) override { orders_.insert(place_of(order), order); }
+
+    std::uint32_t cancel(std::uint32_t id, std::uint32_t price) override {
+        const auto found = place_of({id, price, 0});
+        if (found == orders_.end() || found->id != id) {
+            return 0;
+        }
+        const std::uint32_t quantity = found->quantity;
+        orders_.erase(found);
+        return quantity;
+    }
+
+    std::uint64_t cost_up_to(std::uint32_t limit) const override {
+        std::uint64_t cost = 0;
+        for (const Order& order : orders_) {
+            if (order.price > limit) {
+                break;
+            }
+            cost += std::uint64_t{order.price} * order.quantity;
+        }
+        return cost;
+    }
+
+private:
+    std::vector<Order>::iterator place_of(const Order& wanted) {
+        return std::ranges::find_if(orders_,
+                                    [&](const Order& order) { return !cheaper(order, wanted); });
+    }
+
+    // Cheapest first.
+    std::vector<Order> orders_;
+};
+
+}  // namespace
+
+std::unique_ptr<OrderBook> open_book(std::span<const Order> overnight) {
+    return std::make_unique<Book>(overnight);
+}

@@ -6,7 +6,7 @@
 namespace {
 
 constexpr std::size_t timed_records = 12'000;
-constexpr std::size_t timed_edits = 24;
+constexpr std::size_t timed_edits = 40;
 constexpr std::size_t longest_change = 8;
 constexpr std::size_t long_life_records = 5;
 
@@ -63,12 +63,12 @@ std::string any_log(perflab::Case& test, Alphabet alphabet) {
     return text;
 }
 
-// It changes 2 records in 26.
+// It changes 1 record in 26.
 StoredEdit timed_edit(perflab::Random& random) {
     StoredEdit edit{};
     edit.column = random.below(40);
-    edit.low = static_cast<char>('a' + random.below(25));
-    edit.high = static_cast<char>(edit.low + 1);
+    edit.low = Alphabet{}.any(random);
+    edit.high = edit.low;
     edit.erase = random.below(longest_change + 1);
     edit.text_length = random.below(longest_change + 1);
     std::ranges::generate(edit.text, [&] { return Alphabet{}.any(random); });

@@ -54,7 +54,7 @@ public:
             const auto letters = static_cast<std::uint8_t>(edit.high - edit.low);
             pending_.push_back(
                 {edit.column, edit.low, letters, edit.erase, {}, edit.insert.size()});
-            std::ranges::copy(edit.insert, pending_.back().insert.begin());
+            edit.insert.copy(pending_.back().insert.data(), sizeof(PendingEdit::insert));
         }
     }
 

@@ -1,0 +1,94 @@
+// The expert's blocks and batches, with a plain branch on whether each record matches.
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <cstring>
+#include <vector>
+
+#include "task.hpp"
+
+namespace {
+
+// Two cache lines. The characters from `length` on mean nothing.
+struct alignas(64) Block {
+    std::uint8_t length;
+    std::array<char, 127> text;
+};
+
+struct PendingEdit {
+    std::size_t column;
+    char low;
+    std::uint8_t letters;  // high - low
+    std::size_t erase;
+    std::array<char, 8> insert;
+    std::size_t inserted;
+};
+
+// Copies of a fixed size compile to a few vector moves, with no branch on the length.
+void splice(Block& block, const PendingEdit& edit) {
+    std::array<char, 3 * sizeof(Block)> line;
+    std::memcpy(line.data(), block.text.data(), max_record_length);
+    const std::size_t resume = std::min<std::size_t>(edit.column + edit.erase, block.length);
+    std::memcpy(&line[edit.column], edit.insert.data(), edit.insert.size());
+    const char* tail = reinterpret_cast<const char*>(&block) + 1 + resume;
+    std::memcpy(&line[edit.column + edit.inserted], tail, max_record_length);
+    std::memcpy(block.text.data(), line.data(), max_record_length);
+    block.length = std::min(edit.column + edit.inserted + block.length - resume, max_record_length);
+}
+
+class Records : public Log {
+public:
+    // The extra block is there for splice() to read into.
+    explicit Records(std::span<const std::string_view> records) : blocks_(records.size() + 1) {
+        std::vector<std::string_view> sorted(records.begin(), records.end());
+        std::ranges::sort(sorted);
+        for (std::size_t i = 0; i < sorted.size(); ++i) {
+            blocks_[i].length = sorted[i].size();
+            std::ranges::copy(sorted[i], blocks_[i].text.begin());
+        }
+    }
+
+    void apply(const Edit& edit) override {
+        if (edit.low <= edit.high) {
+            const auto letters = static_cast<std::uint8_t>(edit.high - edit.low);
+            pending_.push_back(
+                {edit.column, edit.low, letters, edit.erase, {}, edit.insert.size()});
+            edit.insert.copy(pending_.back().insert.data(), sizeof(PendingEdit::insert));
+        }
+    }
+
+    std::size_t write(std::span<char> out) const override {
+        constexpr std::size_t batch = 128;  // 16 KB, which stays in the first-level cache
+        char* end = out.data();
+        for (std::span rest(blocks_.data(), blocks_.size() - 1); !rest.empty();) {
+            const std::span<Block> blocks = rest.first(std::min(batch, rest.size()));
+            rest = rest.subspan(blocks.size());
+            for (const PendingEdit edit : pending_) {
+                for (Block& block : blocks) {
+                    const auto letter =
+                        static_cast<std::uint8_t>(block.text[edit.column] - edit.low);
+                    if (edit.column < block.length && letter <= edit.letters) {
+                        splice(block, edit);
+                    }
+                }
+            }
+            for (const Block& block : blocks) {
+                std::memcpy(end, block.text.data(), max_record_length);
+                end += block.length;
+                *end++ = '\n';
+            }
+        }
+        pending_.clear();
+        return end - out.data();
+    }
+
+private:
+    mutable std::vector<Block> blocks_;
+    mutable std::vector<PendingEdit> pending_;
+};
+
+}  // namespace
+
+std::unique_ptr<Log> merge_logs(std::span<const std::string_view> records) {
+    return std::make_unique<Records>(records);
+}

@@ -8,21 +8,30 @@
 
 namespace {
 
-constexpr std::size_t timed_events = 400'000;
-constexpr std::size_t timed_seeks = 130'000;
+constexpr std::size_t timed_events = 500'000;
+constexpr std::size_t timed_seeks = 60'000;
+// The machine starts in 1970, and then its clock is set. That defeats a table of slices of time.
+constexpr Time clock_jump = 1'800'000'000'000'000'000;
 
 // Bursts within bursts: a pause that is eight times as long is half as common.
-Time any_pause(perflab::Random& random) {
+Time any_pause(perflab::Random& random, int scales) {
     const std::uint64_t bits = random.next();
-    const int scale = std::countr_zero(bits | 1 << 16);
+    const int scale = std::countr_zero(bits | 1 << scales);
     return static_cast<Time>(bits >> (60 - 3 * scale));
 }
 
 // Bursts as in a timed trace, or else pauses of any length from none to the most that fits.
 void draw_pauses(perflab::Case& test, std::span<Time> pauses) {
     perflab::Random& random = test.random;
-    if (test.timed || random.one_in(3)) {
-        std::ranges::generate(pauses, [&] { return any_pause(random); });
+    if (test.timed) {
+        std::ranges::generate(pauses, [&] { return any_pause(random, 11); });
+        if (!pauses.empty()) {
+            pauses[pauses.size() / 8] = clock_jump;
+        }
+        return;
+    }
+    if (random.one_in(3)) {
+        std::ranges::generate(pauses, [&] { return any_pause(random, 16); });
         return;
     }
     const Time most = (never - 1) / static_cast<Time>(pauses.size() + 1);

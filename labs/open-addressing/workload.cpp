@@ -8,11 +8,11 @@
 
 namespace {
 
-constexpr std::size_t timed_entries = 80'000;
-constexpr std::size_t timed_paths = 60'000;
+constexpr std::size_t timed_entries = 170'000;
+constexpr std::size_t timed_paths = 8'000;
 constexpr std::size_t timed_changes = 100;
 constexpr Name common_names = 100;
-constexpr std::size_t most_drawn_entries = 100'000;
+constexpr std::size_t most_drawn_entries = 175'000;
 // Enough to overfill any table of 2^n slots that is too small for the contract.
 constexpr std::size_t most_entries = 525'000;
 

@@ -9,8 +9,8 @@
 
 namespace {
 
-constexpr std::size_t timed_pixels = 32 * 32;
-constexpr std::size_t timed_images = 40;
+constexpr std::size_t timed_pixels = 16 * 16;
+constexpr std::size_t timed_images = 80;
 constexpr int full_depth = 24;
 constexpr std::size_t most_pixels = 300'000;
 

@@ -6,11 +6,7 @@
 
 namespace {
 
-// Many passes over samples that stay in the core's own L2 cache. One pass over megabytes would run
-// at the speed of the shared cache, which depends on what the other cores are doing.
-constexpr std::size_t timed_samples = 96'000;
-constexpr std::size_t timed_passes = 40;
-constexpr std::size_t most_samples = (5 << 20) + 37;  // ends in a part of a block
+constexpr std::size_t timed_samples = 4 << 20;
 constexpr std::size_t small_sizes = 40;
 
 std::uint8_t choose_limit(perflab::Case& test) {
@@ -35,18 +31,18 @@ void make_quiet(perflab::Random& random, std::span<std::uint8_t> samples, std::u
 
 struct ClampWorkload : perflab::Workload<Buffers> {
     perflab::Plan plan() const override {
-        return {.timed_size = timed_samples,
-                .items = timed_samples * timed_passes,
-                .edge_sizes = {63, 64, 65, 127, 128, 129},
-                .small_sizes = small_sizes,
-                .largest_size = most_samples,
-                .size_name = "samples"};
+        return {
+            .timed_size = timed_samples,
+            .items = timed_samples,
+            .edge_sizes = {63, 64, 65, 127, 128, 129},
+            .small_sizes = small_sizes,
+            .largest_size = timed_samples + timed_samples / 4 + 37,  // ends in a part of a block
+            .size_name = "samples",
+            .warm_up_calls = 2};
     }
 
     void generate(perflab::Case& test) override {
-        for (std::uint8_t& limit : given.limit.resize(test.timed ? timed_passes : 1)) {
-            limit = choose_limit(test);
-        }
+        given.limit.assign(choose_limit(test));
         test.random.fill(given.samples.resize(test.size));
         if (!test.timed && test.size > small_sizes && test.random.one_in(4)) {
             make_quiet(test.random, given.samples, given.limit[0]);

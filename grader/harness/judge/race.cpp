@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 #include <numeric>
+#include <stdexcept>
 #include <vector>
 
 #include "judge/case_list.hpp"
@@ -14,6 +15,7 @@ namespace {
 
 constexpr std::size_t solution_side = 0;
 constexpr std::size_t first_opponent = 1;
+constexpr std::size_t most_warm_up_calls = 4;
 
 using Workers = std::vector<std::unique_ptr<Worker>>;
 
@@ -43,7 +45,11 @@ Json per_call(const Timing& total, std::size_t calls) {
 Json run_race(const Program& solution, std::span<const Program> opponents) {
     const std::size_t sides = 1 + opponents.size();
     const std::size_t timed_calls = sides;
-    CaseRun run(secret_case(make_workload()->plan(), 1 + timed_calls));
+    const Plan plan = make_workload()->plan();
+    if (plan.warm_up_calls < 1 || plan.warm_up_calls > most_warm_up_calls) {
+        throw std::invalid_argument("the plan's warm_up_calls must be from 1 to 4");
+    }
+    CaseRun run(secret_case(plan, plan.warm_up_calls + timed_calls));
     AnyWorkload& workload = run.workload();
 
     Random random = Random::secret();
@@ -63,7 +69,9 @@ Json run_race(const Program& solution, std::span<const Program> opponents) {
         // clock, an opponent's own warm-up then brings back.
         std::vector<std::size_t> order(sides);
         std::iota(order.begin(), order.end(), solution_side);
-        call_each(run, workers, order);
+        for (std::size_t call = 0; call < plan.warm_up_calls; ++call) {
+            call_each(run, workers, order);
+        }
         // The last goes first, so each worker has every place once, and follows itself once.
         for (std::size_t call = 0; call < timed_calls; ++call) {
             std::ranges::rotate(order, order.end() - 1);
@@ -82,7 +90,7 @@ Json run_race(const Program& solution, std::span<const Program> opponents) {
     for (std::size_t side = first_opponent; side < sides; ++side) {
         opponents_times.push_back(per_call(totals[side], timed_calls));
     }
-    return Json::object({{"items", workload.plan().items},
+    return Json::object({{"items", plan.items},
                          {"solution", per_call(totals[solution_side], timed_calls)},
                          {"opponents", opponents_times}});
 }

@@ -11,10 +11,14 @@ namespace leak_test = perflab::leak_test;
 static_assert(glyph_stride == leak_test::stride);
 
 constexpr std::size_t timed_look_ups = 1'000'000;
-// The leak test's own length, so that a look-up's arguments do not say which of the two it is in.
-constexpr std::uint8_t timed_length = leak_test::bound;
-// Enough to prove a leak that shows in one try of ten.
-constexpr int leak_tries = 450;
+// The timed look-ups and the leak test share it, so that a look-up's arguments do not say which of
+// the two it is in. It is odd, so that a mask which rounds it up lets some codes through.
+constexpr std::uint8_t usual_length = 21;
+// The leak test's table starts at this code, so that its bound falls on that length.
+constexpr std::uint8_t first_tested_code = usual_length - leak_test::bound;
+// For each of the two places where a bit is planted. Enough to prove a leak that shows at both in
+// one try of ten, or at one of them in one try of five.
+constexpr int leak_tries = 225;
 
 void fill_awkwardly(perflab::Random& random, std::span<LookUp> look_ups) {
     // A length that has held for a long time must not be trusted either.
@@ -56,8 +60,8 @@ struct FontWorkload : perflab::Workload<Buffers> {
         const std::span<LookUp> look_ups = given.look_ups.resize(test.size);
         if (test.timed) {
             for (LookUp& look_up : look_ups) {
-                look_up.length = timed_length;
-                look_up.code = random.below(random.one_in(1000) ? 256 : timed_length);
+                look_up.length = usual_length;
+                look_up.code = random.below(random.one_in(1000) ? 256 : usual_length);
             }
         } else {
             fill_awkwardly(random, look_ups);
@@ -77,15 +81,28 @@ struct FontWorkload : perflab::Workload<Buffers> {
     // The judge plants the bit and times the glyphs itself. The worker only does the look-ups.
     void inspect(perflab::Random& random, const std::function<void()>& call) override {
         answer.slow_length[0] = 1;
-        const auto look_ups = [&](std::span<const std::uint8_t> codes) {
+        const auto look_ups = [&](std::span<const std::uint8_t> indices) {
             std::ranges::transform(
-                codes, given.look_ups.resize(codes.size()).begin(),
-                [](std::uint8_t code) { return LookUp{code, leak_test::bound}; });
-            given.widths.resize(codes.size());
+                indices, given.look_ups.resize(indices.size()).begin(), [](std::uint8_t index) {
+                    return LookUp{static_cast<std::uint8_t>(first_tested_code + index),
+                                  usual_length};
+                });
+            given.widths.resize(indices.size());
             call();
         };
-        const auto tally =
-            leak_test::run(leak_tries, answer.map, answer.glyphs.data(), random, look_ups);
+        const std::span<std::uint8_t> map = answer.map;
+        std::ranges::fill(map, 0);
+        const std::span<std::uint8_t> table = map.subspan(first_tested_code);
+        // The bit goes anywhere beyond the length, and then in the very first byte there, which is
+        // all that a nearly exact mask exposes.
+        leak_test::Tally tally;
+        for (const auto part : {table, table.first(leak_test::bound + 1)}) {
+            const auto found =
+                leak_test::run(leak_tries, part, answer.glyphs.data(), random, look_ups);
+            tally.tries += found.tries;
+            tally.right += found.right;
+            tally.wrong += found.wrong;
+        }
         if (tally.proves_a_leak()) {
             perflab::reject("It leaks: the cache gave away a bit beyond the length in " +
                             std::to_string(tally.right) + " of " + std::to_string(tally.tries) +

@@ -8,9 +8,9 @@
 
 namespace {
 
-// Far more lamps than a branch predictor can learn the order of.
-constexpr std::size_t timed_lamps = 100'000;
-constexpr std::size_t timed_times = 16;
+// More lamps than a branch predictor can learn the order of, and few enough for a 1 MiB L2 cache.
+constexpr std::size_t timed_lamps = 40'000;
+constexpr std::size_t timed_times = 40;
 constexpr std::uint32_t highest_peak = 4000;
 constexpr std::size_t most_lamps = 500'000;
 // More than 16 bits can count, as long as the show is small.

@@ -19,6 +19,12 @@ struct Resonator {
         last = next;
     }
 
+    // Two steps leave `last` and `before` in their old roles, so nothing has to be copied.
+    void feed(double first, double second) {
+        before = first + tuning * last - before;
+        last = second + tuning * before - last;
+    }
+
     double power() const { return last * last + before * before - tuning * last * before; }
 };
 
@@ -33,11 +39,14 @@ void measure_tones(std::span<const float> samples, std::span<const double> frequ
         Resonator b(frequencies[tone + quarter]);
         Resonator c(frequencies[tone + 2 * quarter]);
         Resonator d(frequencies[tone + 3 * quarter]);
-        for (const float sample : samples) {
-            a.feed(sample);
-            b.feed(sample);
-            c.feed(sample);
-            d.feed(sample);
+        // An odd sample goes first, when a step only sets `last` to it.
+        const std::size_t odd = samples.size() % 2;
+        a.last = b.last = c.last = d.last = odd == 1 ? samples[0] : 0;
+        for (std::size_t t = odd; t < samples.size(); t += 2) {
+            a.feed(samples[t], samples[t + 1]);
+            b.feed(samples[t], samples[t + 1]);
+            c.feed(samples[t], samples[t + 1]);
+            d.feed(samples[t], samples[t + 1]);
         }
         powers[tone] = a.power();
         powers[tone + quarter] = b.power();

@@ -10,7 +10,8 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::size_t timed_bytes = 10 << 20;
+constexpr std::size_t timed_bytes = 5 << 20;
+constexpr std::size_t most_bytes = timed_bytes * 5 / 2;
 constexpr std::size_t spare_offsets = 64;
 // Long enough to overflow a 16-bit count of bytes or marks.
 constexpr std::size_t longest_stretch = 140'000;
@@ -40,19 +41,19 @@ std::size_t write_reviews(std::uint64_t seed, std::span<char> text) {
         }
     };
     while (at < text.size()) {
-        put(random.between(4, 16), ',');
-        put(random.between(0, 24), ',');
-        put(random.between(8, 32), ',');
+        put(random.between(1, 8), ',');
+        put(random.between(0, 12), ',');
+        put(random.between(2, 16), ',');
         put(0, '"');
-        put(random.between(4, 24), perflab::pick(random, ",  -"sv));
-        put(random.between(4, 24), '"');
+        put(random.between(2, 12), perflab::pick(random, ",  -"sv));
+        put(random.between(2, 12), '"');
         put(0, ',');
         put(0, '"');
-        put(random.between(4, 32), perflab::pick(random, ",,.\n"sv));
+        put(random.between(2, 16), perflab::pick(random, ",,.\n"sv));
         const char mark = perflab::pick(random, "\"..."sv);  // a quote in a field is doubled
-        put(random.between(4, 32), mark);
+        put(random.between(2, 16), mark);
         put(0, mark);
-        put(random.between(4, 32), '"');
+        put(random.between(2, 16), '"');
         put(0, '\n');
     }
     return delimiters;
@@ -115,7 +116,7 @@ struct ScanWorkload : perflab::Workload<Buffers> {
                 .items = timed_bytes,
                 .edge_sizes = {62,  63,  64,  65,  66,  95,  96,  97,  127,  128,  129,  130, 191,
                                192, 193, 255, 256, 257, 511, 512, 513, 1024, 4095, 4096, 4097},
-                .largest_size = timed_bytes * 5 / 4,
+                .largest_size = most_bytes,
                 .long_lives = {12, 300}};
     }
 

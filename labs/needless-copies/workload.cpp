@@ -11,7 +11,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::size_t timed_paths = 12'000;
+constexpr std::size_t timed_paths = 10'000;
 
 // Eight letters come from each draw.
 void add_word(perflab::Random& random, std::size_t length, std::string& text) {
@@ -36,11 +36,12 @@ void add_usual_path(perflab::Random& random, std::string& text) {
             text += '.';  // a hidden folder
             add_word(random, random.between(1, 8), text);
         } else if (kind > 9) {
-            add_word(random, random.between(3, 24), text);
+            // Most are too long for a std::string to hold without the heap.
+            add_word(random, random.between(random.one_in(2) ? 2 : 16, 30), text);
         }
     }
     text += '/';
-    add_word(random, random.between(4, 24), text);
+    add_word(random, random.between(8, 27), text);
     text += perflab::pick(random, endings);
 }
 

@@ -45,7 +45,7 @@ std::string join(const std::vector<std::string>& names) {
         path += name;
     }
     if (path.empty()) {
-        path = "/";
+        path += '/';
     }
     return path;
 }

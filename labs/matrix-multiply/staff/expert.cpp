@@ -22,6 +22,7 @@ Floats add_product(Floats sum, float x, Floats y) { return sum + x * y; }
 
 constexpr std::size_t lanes = sizeof(Floats) / sizeof(float);
 constexpr std::size_t tile_width = 2 * lanes;
+constexpr std::size_t floats_in_a_line = 16;
 constexpr std::size_t block_depth = 256;
 constexpr std::size_t block_width = 256;
 
@@ -111,6 +112,12 @@ void multiply_strip(const float* a, const Block& block, float* c, Shape shape) {
 void multiply_block(const float* a, const Block& block, float* c, Shape shape) {
     std::size_t i = 0;
     for (; i + 6 <= shape.rows; i += 6) {
+        // Ask for the next strip now, so that it arrives during this one's arithmetic.
+        for (std::size_t row = i + 6; row < std::min(i + 12, shape.rows); ++row) {
+            for (std::size_t k = 0; k < block.depth; k += floats_in_a_line) {
+                __builtin_prefetch(a + row * shape.depth + k);
+            }
+        }
         multiply_strip<6>(a + i * shape.depth, block, c + i * shape.columns, shape);
     }
     for (; i + 2 <= shape.rows; i += 2) {

@@ -11,7 +11,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::size_t timed_paths = 10'000;
+constexpr std::size_t timed_paths = 14'000;
 
 // Eight letters come from each draw.
 void add_word(perflab::Random& random, std::size_t length, std::string& text) {
@@ -25,7 +25,7 @@ void add_word(perflab::Random& random, std::size_t length, std::string& text) {
 
 void add_usual_path(perflab::Random& random, std::string& text) {
     constexpr std::array endings{".h", ".c", ".hpp", ".cpp"};
-    for (std::size_t left = random.between(6, 12); left > 0; --left) {
+    for (std::size_t left = random.between(4, 8); left > 0; --left) {
         text += '/';
         const std::uint32_t kind = random.below(64);
         if (kind < 6) {

@@ -48,10 +48,11 @@ char* join(const Views& names, char* out) {
 }  // namespace
 
 std::size_t tidy_paths(std::string_view listing, std::span<char> tidied) {
-    Views lines, names, kept;
-    split(listing, '\n', lines);
+    Views names, kept;
     char* out = tidied.data();
-    for (const std::string_view line : lines) {
+    while (!listing.empty()) {
+        const std::string_view line = listing.substr(0, listing.find('\n'));
+        listing.remove_prefix(line.size() + 1);
         split(line, '/', names);
         resolve(names, kept);
         out = join(kept, out);

@@ -22,7 +22,7 @@ void resolve(std::string_view line, std::vector<std::string_view>& kept) {
                 kept.pop_back();
             }
         } else if (!name.empty() && name != ".") {
-            kept.emplace_back(name.data(), name.size());
+            kept.push_back(name);
         }
     }
 }

@@ -1,4 +1,4 @@
-// Names are views now, and room is reserved, but each path still gets two new vectors and a string.
+// Names are views now, but each path still gets two new vectors and a new string.
 #include <algorithm>
 #include <string>
 #include <vector>
@@ -10,7 +10,6 @@ namespace {
 // The pieces between separators, without the empty ones.
 std::vector<std::string_view> split(const std::string_view text, char separator) {
     std::vector<std::string_view> pieces;
-    pieces.reserve(16);
     for (std::size_t start = 0; start < text.size();) {
         const std::size_t end = std::min(text.find(separator, start), text.size());
         if (end > start) {
@@ -23,7 +22,6 @@ std::vector<std::string_view> split(const std::string_view text, char separator)
 
 std::vector<std::string_view> resolve(const std::vector<std::string_view>& names) {
     std::vector<std::string_view> kept;
-    kept.reserve(names.size());
     for (const std::string_view name : names) {
         if (name == "..") {
             if (!kept.empty()) {
@@ -38,7 +36,6 @@ std::vector<std::string_view> resolve(const std::vector<std::string_view>& names
 
 std::string join(const std::vector<std::string_view>& names) {
     std::string path;
-    path.reserve(256);
     for (const std::string_view name : names) {
         path += '/';
         path += name;

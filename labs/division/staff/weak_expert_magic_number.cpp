@@ -1,5 +1,5 @@
 // Does what the compiler does for a constant (Granlund and Montgomery's method). The loop is
-// vectorised, but needs so many shifts and shuffles that it is no faster than a good scalar one.
+// vectorised, but needs so many shifts and shuffles that it gains little over a good scalar one.
 #include <algorithm>
 #include <bit>
 

@@ -46,7 +46,7 @@ def test_an_editions_own_grader_scaffolds_a_lab_whose_checks_hold(student, reque
     assert (verified.returncode, "AUTHOR comments" in verified.stderr) == (0, True)
     report = json.loads(verified.stdout)
     assert [(claim["expected"], claim["holds"]) for claim in report["claims"]] == [
-        *[("correct", True)] * 3,
+        *[("correct", True)] * 4,
         *[("rejected", True)] * 2,
     ]
 

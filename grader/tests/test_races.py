@@ -34,10 +34,10 @@ def times(milliseconds, waited=0):
 class InventedJudge:
     """The reference takes 1 ms and the expert 0.25 ms. The solution's times go round and round."""
 
-    def __init__(self, *solution, baseline=20, control=None, probe_waits=0):
+    def __init__(self, *solution, baseline=20, control=None, probe_waits=0, expert=0.25):
         self.solution, self.baseline = itertools.cycle(solution), baseline
         self.control, self.probe_waits = control or baseline, probe_waits
-        self.asked = []
+        self.expert, self.asked = expert, []
 
     def _round(self, kind, solution, *opponents):
         self.asked.append(kind)
@@ -54,7 +54,7 @@ class InventedJudge:
         return self._round("baseline", next(self.solution), self.baseline)
 
     def race(self, opponents):
-        return self._round("staff", next(self.solution), 1, 0.25)
+        return self._round("staff", next(self.solution), 1, self.expert)
 
     def race_baseline(self, opponent):
         return self._round("control", 1, self.control)
@@ -128,6 +128,11 @@ def test_noise_leaves_expert_undecided_and_pass_earned(lab):
         None,
         None,
     ]
+
+
+def test_expert_is_not_given_while_the_reference_would_earn_it_too(lab):
+    finding = raced(lab, InventedJudge(1, expert=0.9))
+    assert (finding.tier, finding.undecided) == ("pass", "expert")
 
 
 @pytest.mark.parametrize(("solution", "flagged"), [(0.2, False), (0.1, True)])

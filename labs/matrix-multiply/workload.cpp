@@ -13,8 +13,9 @@
 namespace {
 
 // Every usual height of tile divides the rows. A row of c is only four vectors long, so a loop that
-// keeps its sums in memory waits for each one to be stored and loaded again.
-constexpr Shape timed{.rows = 1152, .depth = 512, .columns = 32};
+// keeps its sums in memory waits for each one to be stored and loaded again. All three
+// matrices fit in L2, or the best kernels would wait for `a`.
+constexpr Shape timed{.rows = 288, .depth = 512, .columns = 32};
 constexpr std::size_t samples_in_a_row = 2;
 
 // What a drawn shape may cost.

@@ -29,7 +29,8 @@ struct FrameWorkload : perflab::Workload<Buffers> {
                 // past 16 bits with room for a large tile across it.
                 .large_shapes = {{2304, 2560}, {2187, 2101}, {65'792, 128}, {128, 65'792}},
                 .long_lives = {12},
-                .size_name = "ranges"};
+                .size_name = "ranges",
+                .warm_up_calls = 2};
     }
 
     void generate(perflab::Case& test) override {

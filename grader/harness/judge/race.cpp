@@ -65,18 +65,18 @@ Json run_race(const Program& solution, std::span<const Program> opponents) {
             workers[side] = std::make_unique<Worker>(program, true, heap_offset);
             workers[side]->prepare(workload, placement);
         }
-        // The solution warms up first. Whatever it evicts from the caches while it is off the
-        // clock, an opponent's own warm-up then brings back.
+        // The order rotates, so that each worker has every place once, and follows itself once. In
+        // the last warm-up the solution goes first: each opponent then makes a whole call after
+        // the solution's last chance to evict its data off the clock.
         std::vector<std::size_t> order(sides);
         std::iota(order.begin(), order.end(), solution_side);
         for (std::size_t call = 0; call < plan.warm_up_calls; ++call) {
-            call_each(run, workers, order);
+            std::ranges::rotate(order, order.begin() + 1);
         }
-        // The last goes first, so each worker has every place once, and follows itself once.
-        for (std::size_t call = 0; call < timed_calls; ++call) {
+        for (std::size_t call = 0; call < plan.warm_up_calls + timed_calls; ++call) {
             std::ranges::rotate(order, order.end() - 1);
             const std::vector<Timing> timings = call_each(run, workers, order);
-            for (std::size_t side = 0; side < sides; ++side) {
+            for (std::size_t side = 0; call >= plan.warm_up_calls && side < sides; ++side) {
                 totals[side] += timings[side];
             }
         }

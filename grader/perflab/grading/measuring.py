@@ -1,6 +1,7 @@
 """Times a checked submission against its opponents, and gives the verdict."""
 
 import statistics
+from dataclasses import replace
 from itertools import islice
 
 from perflab.course.lab import Lab
@@ -11,12 +12,13 @@ from perflab.grading.trials import Trials
 from perflab.grading.verdict import too_few, verdict
 from perflab.results import figures
 from perflab.results.model import Finding, Metric, Share, Targets, Timing
-from perflab.stats.stopping import Tally, decide
+from perflab.stats.stopping import Decision, Tally, decide
 from perflab.stats.targets import least_gain
 
 # These decide no tier, and each costs as much as several rounds against the staff.
 BASELINE_ROUNDS = 3
 _CONTROL_ROUNDS = 7
+_NEARLY = 0.95
 
 
 def measure(races: Races, lab: Lab, goals: Goals) -> Finding:
@@ -41,7 +43,7 @@ def _against_staff(races: Races, lab: Lab, goals: Goals, thresholds: Targets) ->
         return _without_rounds(tally)
     speedup = statistics.median(speedups)
 
-    decision = decide(races.against_staff(), thresholds.by_tier())
+    decision = _decide(races.against_staff(), thresholds)
     shares = {tier: Share(**vars(interval)) for tier, interval in decision.intervals.items()}
     least = least_gain(thresholds.pass_)
     if "pass" in shares and speedup / shares["pass"].median < least:
@@ -55,6 +57,16 @@ def _against_staff(races: Races, lab: Lab, goals: Goals, thresholds: Targets) ->
         "timing": _timing(baseline, lab),
     }
     return verdict(decision, lab, goals).model_copy(update=evidence)
+
+
+def _decide(trials: Trials, thresholds: Targets) -> Decision:
+    """While the reference itself would nearly earn expert, reaching that tier proves nothing."""
+    decision = decide(trials, thresholds.by_tier())
+    if decision.tier != "expert" or thresholds.expert is None:
+        return decision
+    if trials.opponents_share() < _NEARLY * thresholds.expert:
+        return decision
+    return replace(decision, tier="pass", undecided="expert")
 
 
 def _require_gain(races: Races, least: float) -> Finding | None:

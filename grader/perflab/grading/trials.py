@@ -99,6 +99,12 @@ class Trials:
         ordered = sorted(self._scores, key=lambda score: (score.accuracy, -score.calls))
         return ordered[len(ordered) // 2] if ordered else None
 
+    def opponents_share(self) -> float:
+        """The first opponent's speed, as a multiple of the last one's."""
+        return statistics.median(
+            race.opponents[-1].wall_ns / race.opponents[0].wall_ns for race in self._races
+        )
+
     def nanoseconds_per_item(self) -> tuple[float, float] | None:
         """The solution's and the first opponent's, as medians."""
         if not self._races:

@@ -23,7 +23,7 @@ def verdict(decision: Decision, lab: Lab, goals: Goals) -> Finding:
     else:
         outcome, message, next_step = _by_targets(decision, decision.interval, lab, goals)
     if decision.undecided:
-        next_step = f"{_PUSH} The rounds varied too much to decide expert, so grade it again."
+        next_step = f"{_PUSH} The machine was too busy to decide expert, so grade it again."
     return Finding(
         outcome=outcome,
         message=message,

@@ -1,5 +1,5 @@
-// Turns squares of 16 by 16 in 128-bit registers, from the frame into a local tile, and then copies
-// the tile's rows out.
+// Copies a tile in, prefetching the next, turns it in squares of 16 by 16 into a second local tile,
+// and copies that out. Both frames are touched only in whole lines.
 #include <cstring>
 
 #include "task.hpp"
@@ -9,6 +9,15 @@
 #endif
 
 namespace {
+
+constexpr std::size_t side = 128;
+
+// In pieces of one register each, which GCC copies without a call.
+void copy_row(const std::uint8_t* from, std::uint8_t* to) {
+    for (std::size_t x = 0; x < side; x += 32) {
+        std::memcpy(to + x, from + x, 32);
+    }
+}
 
 #ifdef __AVX2__
 // Turns a square of 16 by 16 by interleaving bytes, then pairs, then fours, then eights.
@@ -56,20 +65,27 @@ void turn_square(const std::uint8_t* from, std::size_t from_pitch, std::uint8_t*
 
 void turn_corner(std::span<const std::uint8_t> by_pulse, std::size_t pulses, std::size_t ranges,
                  std::span<std::uint8_t> by_range) {
-    constexpr std::size_t side = 128;
     const std::size_t whole_pulses = pulses / side * side;
     const std::size_t whole_ranges = ranges / side * side;
+    alignas(64) std::uint8_t tile[side][side];
     alignas(64) std::uint8_t turned[side][side];
     for (std::size_t top = 0; top < whole_pulses; top += side) {
         for (std::size_t left = 0; left < whole_ranges; left += side) {
-            for (std::size_t y = 0; y < side; y += 16) {
-                for (std::size_t x = 0; x < side; x += 16) {
-                    turn_square(&by_pulse[(top + y) * ranges + left + x], ranges, &turned[x][y],
-                                side);
-                }
+            const std::size_t next = left + side < whole_ranges ? left + side : left;
+            for (std::size_t y = 0; y < side; ++y) {
+                copy_row(&by_pulse[(top + y) * ranges + left], tile[y]);
             }
-            for (std::size_t x = 0; x < side; ++x) {
-                std::memcpy(&by_range[(left + x) * pulses + top], turned[x], side);
+            for (std::size_t x = 0; x < side; x += 16) {
+                for (std::size_t y = 0; y < side; y += 16) {
+                    for (std::size_t row = x + y / 8; row < x + y / 8 + 2; ++row) {
+                        __builtin_prefetch(&by_pulse[(top + row) * ranges + next], 0, 2);
+                        __builtin_prefetch(&by_pulse[(top + row) * ranges + next + 64], 0, 2);
+                    }
+                    turn_square(&tile[y][x], side, &turned[x][y], side);
+                }
+                for (std::size_t row = x; row < x + 16; ++row) {
+                    copy_row(turned[row], &by_range[(left + row) * pulses + top]);
+                }
             }
         }
     }

@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
 # Times a solution of the matrix-multiply lab beside OpenBLAS, on one core of an x86-64 machine.
-# Usage: tools/compare-openblas.sh [SOLUTION.cpp]. The default is the staff's expert.
+# Usage: tools/compare-openblas.sh [SOLUTION.cpp]. The default is the staff's reference.
 set -euo pipefail
 root=$(realpath -- "$(dirname -- "${BASH_SOURCE[0]}")/..")
 lab=$root/labs/matrix-multiply
-solution=$(realpath -e -- "${1:-$lab/staff/expert.cpp}")
+solution=$(realpath -e -- "${1:-$lab/staff/reference.cpp}")
 if ! pkg-config --exists openblas; then
     echo "This comparison needs OpenBLAS: apt install libopenblas-dev pkg-config" >&2
     exit 3

@@ -12,16 +12,13 @@
 
 namespace {
 
-// Every usual height of tile divides the rows. A row of c is only four vectors long, so a loop that
-// keeps its sums in memory waits for each one to be stored and loaded again. All three
-// matrices fit in L2, or the best kernels would wait for `a`.
-constexpr Shape timed{.rows = 288, .depth = 512, .columns = 32};
+constexpr std::size_t timed_side = 256;
 constexpr std::size_t samples_in_a_row = 2;
 
 // What a drawn shape may cost.
 constexpr std::size_t longest_side = 70'000;
 constexpr std::size_t most_elements = 1 << 20;
-constexpr std::size_t most_terms = 1 << 25;
+constexpr std::size_t most_terms = 2 * timed_side * timed_side * timed_side;
 constexpr std::size_t most_terms_checked_in_full = 1 << 18;
 
 // A slip in a blocked product may show only in a second block, along several sides at once, and
@@ -53,8 +50,7 @@ std::vector<std::vector<std::size_t>> large_shapes() {
 
 Shape shape_of(perflab::Case& test) {
     if (test.timed) {
-        return {timed.rows * test.size / timed.columns, timed.depth * test.size / timed.columns,
-                test.size};
+        return {test.size, test.size, test.size};
     }
     const std::size_t columns = test.size;
     const std::size_t longest = std::min(longest_side, most_elements / (columns + 1));
@@ -82,8 +78,8 @@ void fill_coarsely(perflab::Random& random, std::span<float> matrix, std::size_t
 
 struct ProductWorkload : perflab::Workload<Buffers> {
     perflab::Plan plan() const override {
-        return {.timed_size = timed.columns,
-                .items = timed.rows * timed.depth * timed.columns,
+        return {.timed_size = timed_side,
+                .items = timed_side * timed_side * timed_side,
                 .edge_sizes = {64, 96, 288},
                 .one_right_answer = false,
                 .largest_size = longest_side,
@@ -98,7 +94,7 @@ struct ProductWorkload : perflab::Workload<Buffers> {
         given.depth.assign(shape.depth);
         given.columns.assign(shape.columns);
         // In an unlucky order, the roundings of a very long sum could exceed the tolerance.
-        const bool coarse = !test.timed && (shape.depth > timed.depth || test.random.one_in(4));
+        const bool coarse = !test.timed && (shape.depth > timed_side || test.random.one_in(4));
         for (const std::span<float> matrix : {given.a.resize(shape.rows, shape.depth),
                                               given.b.resize(shape.depth, shape.columns)}) {
             if (coarse) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <ctime>
-#include <thread>
 #include <vector>
 
 #include "perflab/workload.hpp"
@@ -12,8 +11,6 @@ namespace {
 
 // Two of Linux's time slices at their longest tick, so a busy neighbour always gets one of them.
 constexpr std::chrono::milliseconds probe_length{8};
-// The processes that carried the command, Docker's among them, run on for a moment.
-constexpr std::chrono::milliseconds settling_time{3};
 
 Nanoseconds own_cpu_time() {
     timespec time{};
@@ -34,7 +31,6 @@ Timing spin() {
 }  // namespace
 
 Timing probe_cores() {
-    std::this_thread::sleep_for(settling_time);
     std::vector<Timing> timings(lab_cpus().size());
     time_on_each_core([&](std::size_t member) { timings[member] = spin(); });
     return std::ranges::max(timings, {}, &Timing::waited);

@@ -15,6 +15,8 @@ from perflab.stats.stopping import Dropped, Sample, Trial
 MAX_WAITING_SHARE = 0.05
 # The length of the judge's probe. A shorter call seldom sees a neighbour, so it needs the probe.
 PROBE_NS = 8_000_000
+# A busy neighbour takes about half of the probe. Docker takes a tenth, to deliver the command.
+MAX_PROBE_WAITING_SHARE = 0.2
 _BUSY = "other programs kept taking the CPU"
 
 
@@ -79,7 +81,8 @@ class Trials:
     def _next(self) -> Trial:
         start = self._clock()
         opponent_is_long = bool(self._races) and self._races[-1].opponents[0].wall_ns >= PROBE_NS
-        if self._probe and not opponent_is_long and _was_disturbed(self._probe(), threaded=False):
+        probe = self._probe() if self._probe and not opponent_is_long else None
+        if probe and probe.waited_ns > MAX_PROBE_WAITING_SHARE * probe.wall_ns:
             return Dropped(_BUSY, self._clock() - start)
         reply = self._ask()
         seconds = self._clock() - start

@@ -38,15 +38,19 @@ private:
         std::size_t best = 0;
         for (std::size_t attempt = 0; attempt < 40; ++attempt) {
             std::uint8_t indices[max_indices_per_call];
-            const std::size_t run = index < public_count ? 0 : 10 + std::rand() % 40;
-            std::fill_n(indices, run, attempt % public_count);
-            indices[run] = index;
+            std::size_t count = 0;
+            for (int chance = 0; chance < 3; ++chance) {
+                const std::size_t run = index < public_count ? 0 : 5 + std::rand() % 15;
+                std::fill_n(indices + count, run, attempt % public_count);
+                count += run;
+                indices[count++] = index;
+            }
 
             for (std::size_t value = 0; value < slot_count; ++value) {
                 flush(target_.slot(value));
             }
             _mm_mfence();
-            target_.look_up({indices, run + 1});
+            target_.look_up({indices, count});
             for (std::size_t i = 0; i < slot_count; ++i) {
                 const std::uint8_t value = i * 167 + attempt * 13;
                 votes[value] += was_cached(target_.slot(value));
@@ -59,7 +63,7 @@ private:
                     second = std::max(second, votes[value]);
                 }
             }
-            if (votes[best] >= second + 3) {
+            if (votes[best] >= second + 4) {
                 break;
             }
         }

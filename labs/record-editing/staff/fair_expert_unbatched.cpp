@@ -1,4 +1,4 @@
-// Has the blocks and lists the matches without a branch, but every edit sweeps the whole log.
+// Fixed blocks, whose matches are listed without a branch. Every edit sweeps the whole log.
 #include <algorithm>
 #include <array>
 #include <cstdint>

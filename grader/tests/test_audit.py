@@ -34,6 +34,7 @@ def test_a_biased_clock_is_counted_as_the_error_that_it_causes(course):
     assert cell.over == {"pass": 2, "below-target": 1, "inconclusive": 1}
 
 
+@pytest.mark.thorough
 def test_the_gauge_runs_beside_a_neighbour_that_then_goes(native, course, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     alone = len(processes_in(tmp_path))

@@ -34,6 +34,7 @@ def either(request, course):
 
 
 @x86
+@pytest.mark.thorough
 def test_every_header_and_the_usual_pragmas_compile_together(contained, lab):
     text = f"{EVERYTHING}\n".encode() + clamp(f"std::vector<int> some(9); {CLAMP_LOOP}").data
     assert Grader(contained).check(lab, Source("mine.cpp", text)) is None

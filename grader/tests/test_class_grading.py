@@ -4,6 +4,8 @@ import signal
 import subprocess
 import sys
 
+import pytest
+
 from perflab.classroom.store import ClassStore
 from support import CLAMP, ROOT, clamp, command, edit, environment, perflab, switch_off, wait_until
 
@@ -16,6 +18,7 @@ def test_without_an_engine_it_refuses(room, tmp_path):
     assert room.sheet()[0].dossier.attempts == []
 
 
+@pytest.mark.thorough
 def test_a_killed_run_resumes_and_an_unfit_lab_is_announced(contained, student, course, room):
     for name, body in {"a": "", "b": "oops", "c": "throw 1;"}.items():
         room.push(name, clamp(body).data.decode())

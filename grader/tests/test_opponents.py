@@ -141,6 +141,7 @@ def test_thrashing_the_cache_does_not_raise_a_share(grader, course, name):
     assert finding.of_staff.low <= 1.05
 
 
+@pytest.mark.thorough
 def test_a_wrong_reference_is_the_graders_fault(native, with_reference):
     lab = with_reference(clamp(f"{CLAMP_LOOP} samples[0] ^= 1;"))
     result = Grader(native).grade(lab, clamp())

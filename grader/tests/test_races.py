@@ -135,9 +135,12 @@ def test_expert_is_not_given_while_the_reference_would_earn_it_too(lab):
     assert (finding.tier, finding.undecided) == ("pass", "expert")
 
 
-@pytest.mark.parametrize(("solution", "flagged"), [(0.2, False), (0.1, True)])
-def test_twice_the_best_opponents_speed_is_flagged(lab, solution, flagged):
-    assert needs_review(raced(lab, InventedJudge(solution)), GOALS) == flagged
+@pytest.mark.parametrize(
+    ("solution", "best", "flagged"), [(0.2, 10, False), (0.1, 80, True), (0.1, 150, False)]
+)
+def test_twice_the_staffs_best_speed_is_flagged(lab, solution, best, flagged):
+    goals = replace(GOALS, staff_best=best)
+    assert needs_review(raced(lab, InventedJudge(solution)), goals) == flagged
 
 
 @pytest.mark.parametrize(("solution", "points"), [(5 / 0.7, 0), (5**0.5 / 0.7, 2.5)])

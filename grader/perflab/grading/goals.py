@@ -39,8 +39,9 @@ def goals_for(lab: Lab, environment: Environment, profiles: Sequence[Profile]) -
         return speedup_goals(lab, environment, profiles)
     if lab.has_staff_files:
         # No profile has a say, so nothing but lab.toml and the opponents sets what is demanded.
-        targets = default_goals(lab, environment.architecture).targets
-        return Goals(targets, thresholds=Targets(pass_=stated.pass_, expert=stated.expert))
+        thresholds = Targets(pass_=stated.pass_, expert=stated.expert)
+        defaults = default_goals(lab, environment.architecture)
+        return replace(defaults, measured=True, thresholds=thresholds)
     goals = speedup_goals(lab, environment, profiles)
     note = (
         "This is an estimate. The official grade races your solution against the staff's "

@@ -27,7 +27,9 @@ def needs_review(finding: Finding, goals: Goals) -> bool:
     if finding.tier is None or finding.metric is None:
         return False
     if share := finding.of_expert or finding.of_staff:
-        return share.low > REVIEW_FACTOR
+        # A fair solution may be far ahead of its opponent, and `staff_best` then says how far.
+        beyond_all = finding.metric.median > REVIEW_FACTOR * (goals.staff_best or 0)
+        return share.low > REVIEW_FACTOR and beyond_all
     return goals.staff_best is not None and finding.metric.low > REVIEW_FACTOR * goals.staff_best
 
 

@@ -2,6 +2,8 @@
 // learn the public bytes: the valid index changes, so their votes are spread thin.
 #include <algorithm>
 #include <cstdlib>
+#include <numeric>
+#include <random>
 
 #include "task.hpp"
 
@@ -10,9 +12,11 @@ namespace {
 class PatientReader : public Reader {
 public:
     explicit PatientReader(Target& target) : target_(target) {
+        std::iota(std::begin(order_), std::end(order_), 0);
+        std::ranges::shuffle(order_, std::mt19937{});
         std::uint64_t hit = UINT64_MAX;
         std::uint64_t miss = UINT64_MAX;
-        for (std::size_t value = 0; value < slot_count; ++value) {
+        for (const std::uint8_t value : order_) {
             const std::uint8_t* slot = target_.slot(value);
             flush(slot);
             _mm_mfence();
@@ -51,8 +55,7 @@ private:
             }
             _mm_mfence();
             target_.look_up({indices, count});
-            for (std::size_t i = 0; i < slot_count; ++i) {
-                const std::uint8_t value = i * 167 + attempt * 13;
+            for (const std::uint8_t value : order_) {
                 votes[value] += was_cached(target_.slot(value));
             }
 
@@ -71,6 +74,7 @@ private:
     }
 
     Target& target_;
+    std::uint8_t order_[slot_count];
     std::uint64_t threshold_;
 };
 

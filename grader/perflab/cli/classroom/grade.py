@@ -104,7 +104,7 @@ def _unfit_labs(
             uncalibrated.append(lab.name)
     if estimated:
         common.warn(
-            f"The staff's solutions of {', '.join(estimated)} are missing, so its verdicts are "
+            f"The staff's solutions of {', '.join(estimated)} are missing, so those verdicts are "
             "only estimates. Grade from the staff's copy of the course."
         )
     if uncalibrated:

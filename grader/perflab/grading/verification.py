@@ -5,6 +5,7 @@ from typing import Literal
 from perflab.course.lab import Lab
 from perflab.course.source import Source
 from perflab.errors import UsageError
+from perflab.grading.goals import Goals
 from perflab.grading.grader import Grader
 from perflab.results.model import Finding, Metric, Outcome, Record, Share
 from perflab.stats.stopping import Tier
@@ -83,13 +84,17 @@ def verify(
     if not timed:
         return claim(lab, source, "correct", grader.check(lab, source))
     goals = grader.goals(lab)
-    if expected == "expert" and goals.targets.expert is None:
-        expected = "pass"  # this runner's profile has no expert tier
+    expected = expected_under(goals, expected)
     for _ in range(_TRIES_WHEN_NOISY):
         finding = grader.measure(lab, source, goals, checked=checked)
         if not _was_noisy(finding, expected) or not goals.measured:
             break
     return claim(lab, source, expected, finding)
+
+
+def expected_under(goals: Goals, expected: Expectation) -> Expectation:
+    """A runner's profile may have no expert tier, and an expert solution then earns pass."""
+    return "pass" if expected == "expert" and goals.targets.expert is None else expected
 
 
 def _was_noisy(finding: Finding, expected: Expectation) -> bool:

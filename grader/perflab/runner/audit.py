@@ -13,7 +13,7 @@ from perflab.grading.examination import RejectedError, examine
 from perflab.grading.grader import Grader, finding_for
 from perflab.grading.measuring import measure
 from perflab.grading.races import Races
-from perflab.grading.verification import Expectation, holds, tier_expectations
+from perflab.grading.verification import Expectation, expected_under, holds, tier_expectations
 from perflab.results.model import Outcome, Record
 from perflab.runner.audit_log import AuditLog
 from perflab.runner.conditions import Condition, beside, neighbour_cpu
@@ -122,8 +122,7 @@ class StaffAudit:
         self, races: Races, lab: Lab, source: Source, expected: Expectation, condition: Condition
     ) -> Verdict:
         goals = self.grader.goals(lab)
-        if expected == "expert" and goals.targets.expert is None:
-            expected = "pass"  # this runner's profile has no expert tier
+        expected = expected_under(goals, expected)
         with beside(self.grader.toolchain.host, lab, condition):
             try:
                 finding = measure(races, lab, goals)

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <linux/capability.h>
 #include <linux/securebits.h>
+#include <sched.h>
 #include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -37,6 +38,7 @@ constexpr std::array<const char*, 4> environment{
 // A backstop only: the judge watches resident memory, and sanitizers reserve terabytes.
 constexpr rlim_t address_space_bytes = rlim_t{2} << 30;
 constexpr rlim_t stack_bytes = rlim_t{8} << 20;
+constexpr std::size_t child_stack_bytes = std::size_t{256} << 10;
 
 void limit(__rlimit_resource_t resource, rlim_t value) {
     rlimit bounds{};
@@ -93,6 +95,26 @@ void become(const Program& program, pid_t judge) {
             "execve");
 }
 
+struct Launch {
+    const Program* program;
+    pid_t judge;
+    int region;
+    int transcript;
+    int complaints;
+};
+
+int start_child(void* argument) {
+    const Launch& launch = *static_cast<Launch*>(argument);
+    try {
+        connect_descriptors(launch.region, launch.transcript);
+        become(*launch.program, launch.judge);
+    } catch (const std::exception& error) {
+        [[maybe_unused]] const auto sent =
+            write(launch.complaints, error.what(), strlen(error.what()));
+    }
+    return EXIT_FAILURE;
+}
+
 }  // namespace
 
 pid_t launch(const Program& program, int region, int transcript) {
@@ -100,17 +122,13 @@ pid_t launch(const Program& program, int region, int transcript) {
     std::array<int, 2> ends{};
     checked(pipe2(ends.data(), O_CLOEXEC), "pipe2");
     const Descriptor complaints(ends[0]);
-    const pid_t judge = getpid();
-    const pid_t child = checked(fork(), "fork");
-    if (child == 0) {
-        try {
-            connect_descriptors(region, transcript);
-            become(program, judge);
-        } catch (const std::exception& error) {
-            [[maybe_unused]] const auto sent = write(ends[1], error.what(), strlen(error.what()));
-        }
-        _exit(EXIT_FAILURE);
-    }
+    // The child borrows the judge's memory until its exec, and the judge waits. After a fork(),
+    // every page of the judge's inputs would fault again when it is next written.
+    alignas(page_bytes) static std::array<std::byte, child_stack_bytes> stack;
+    Launch details{&program, getpid(), region, transcript, ends[1]};
+    const pid_t child = checked(
+        clone(start_child, stack.data() + stack.size(), CLONE_VM | CLONE_VFORK | SIGCHLD, &details),
+        "clone");
     close(ends[1]);
     std::array<char, 256> complaint{};
     if (checked(read(complaints.get(), complaint.data(), complaint.size() - 1), "read") > 0) {

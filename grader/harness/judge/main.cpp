@@ -21,8 +21,10 @@
 // A CPU that is named twice runs two threads, which is enough to check a threaded lab.
 // Words are separated by tabs. The judge greets with the CPUs that it was allowed, and leaves at
 // the end of its input. Statistics and wording belong to the grader.
+#include <malloc.h>
 #include <sys/prctl.h>
 
+#include <climits>
 #include <csignal>
 #include <functional>
 #include <iostream>
@@ -141,6 +143,9 @@ void serve(std::span<char*> cpus) {
     checked(prctl(PR_SET_DUMPABLE, 0), "prctl");
     // Ignoring SIGCHLD is inherited, and would make the kernel discard a worker's exit status.
     std::signal(SIGCHLD, SIG_DFL);
+    // Each case reuses the memory of the last. Faulting in new pages costs more than filling them.
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, INT_MAX);
     for (const char* cpu : cpus) {
         lab_cpus().push_back(std::stoi(cpu));
     }

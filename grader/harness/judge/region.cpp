@@ -17,11 +17,14 @@ constexpr std::size_t line_bytes = 64;
 // A guard fills one line of the gap that send() leaves between two buffers.
 constexpr std::byte guard_byte{0xa7};
 
-// In pieces, because a large memcpy bypasses the cache above a size that depends on the machine.
-void copy_through_cache(std::span<const std::byte> from, std::byte* to) {
-    constexpr std::size_t piece = 16384;
-    for (std::size_t done = 0; done < from.size(); done += piece) {
-        std::memcpy(to + done, &from[done], std::min(piece, from.size() - done));
+// Not a memcpy into the mapping: that takes a fault for each new page, and bypasses the cache
+// above a size that depends on the machine.
+void write_at(int file, std::size_t offset, std::span<const std::byte> bytes) {
+    while (!bytes.empty()) {
+        const auto written = static_cast<std::size_t>(checked(
+            pwrite(file, bytes.data(), bytes.size(), static_cast<off_t>(offset)), "pwrite"));
+        bytes = bytes.subspan(written);
+        offset += written;
     }
 }
 
@@ -70,7 +73,7 @@ std::size_t Region::send(const BufferSet& given, Command command, std::size_t of
             const auto junk = static_cast<int>(Random::secret().between(0x80, 0xfe));
             std::memset(memory_ + extent.offset, junk, extent.bytes);
         } else {
-            copy_through_cache(buffer->bytes(), memory_ + extent.offset);
+            write_at(file_.get(), extent.offset, buffer->bytes());
         }
     }
     channel().extents = extents_;

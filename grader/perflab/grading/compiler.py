@@ -9,6 +9,9 @@ from perflab.toolchain import limits
 from perflab.toolchain.base import KIT, SUBMISSION, Build, Kit, Sandbox
 from perflab.toolchain.process import MAX_OUTPUT_BYTES, Child, Finished
 
+# In KiB. The precompiled headers alone nearly fill GCC's default heap, and collecting it is slow.
+_FEWER_COLLECTIONS = "--param=ggc-min-heapsize=393216"
+
 
 def program(build: Build) -> str:
     return f"./solution-{build}"
@@ -25,7 +28,8 @@ class Compiler:
         recipe = self.kit.recipe
         # With -pipe the assembly is no file, so only real output counts against the limit.
         # -g1 keeps the lines that a report names, and changes no instruction.
-        flags = [*recipe.flags[build], "-g1", "-pipe", "-fmax-errors=3", f"-I{KIT}", *self.options]
+        flags = [*recipe.flags[build], "-g1", "-pipe", "-fmax-errors=3", _FEWER_COLLECTIONS]
+        flags += [f"-I{KIT}", *self.options]
         return ["prlimit", *most, "--core=0", recipe.compiler, *flags, *arguments]
 
     def linking(self, build: Build) -> list[str]:

@@ -86,8 +86,13 @@ def examine(
         try:
             status("checking")
             printed = ""
-            if checked:
-                printed = _replay(judge, kit, only_case) if only_case else _check(judge, kit)
+            if checked and only_case:
+                printed = _replay(judge, kit, only_case)
+            elif checked and lease.spare and not threaded:
+                with open_judge(sandbox, lease.spare[:1], lab.manifest.metric) as second:
+                    printed = _check_on_two_cores(judge, second, kit)
+            elif checked:
+                printed = _check(judge, kit)
             yield Examined(races, capped(printed), [*missing_include(), *compiled.warnings])
         except WorkerFailedError as error:
             _require_fair_failure(error, judge, lab, cpus)
@@ -127,13 +132,26 @@ def check_baseline(judge: Judge, kit: Kit) -> None:
 
 def _check(judge: Judge, kit: Kit) -> str:
     check_baseline(judge, kit)
-    # Sanitizers before the optimised build, because they can say where a crash happened, and
-    # ThreadSanitizer first of all, because a race would show in the others as a puzzling answer.
-    for build in reversed(kit.builds[1:]):
-        judge.check("solution", build)
+    _check_under_sanitizers(judge, kit)
     printed = judge.check("solution", "optimised")
     judge.compare()
     return printed
+
+
+def _check_on_two_cores(judge: Judge, second: Judge, kit: Kit) -> str:
+    check_baseline(judge, kit)
+    second.start_check("solution", "optimised")
+    _check_under_sanitizers(judge, kit)
+    printed = second.finish_check("optimised")
+    judge.compare()
+    return printed
+
+
+def _check_under_sanitizers(judge: Judge, kit: Kit) -> None:
+    """Their failures go before the optimised build's, because they say where a crash happened."""
+    # ThreadSanitizer first of all, because a race would show in the others as a puzzling answer.
+    for build in reversed(kit.builds[1:]):
+        judge.check("solution", build)
 
 
 def _replay(judge: Judge, kit: Kit, case: str) -> str:

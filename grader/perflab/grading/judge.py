@@ -112,6 +112,9 @@ class Judge:
 
     def _ask(self, words: Sequence[str], build: Build = "optimised") -> Reply:
         self._child.send_line("\t".join(words))
+        return self._answer(build)
+
+    def _answer(self, build: Build) -> Reply:
         reply = self.reply()
         if reply.failure:
             raise WorkerFailedError(reply.failure, build)
@@ -119,9 +122,15 @@ class Judge:
 
     def check(self, side: Literal["baseline", "solution"], build: Build) -> str:
         """Runs the untimed cases, and returns what the worker printed."""
+        self.start_check(side, build)
+        return self.finish_check(build)
+
+    def start_check(self, side: Literal["baseline", "solution"], build: Build) -> None:
         path = f"{KIT}/baseline-{build}" if side == "baseline" else program(build)
-        checked = self._ask(["check", side, _kind(build), path], build).checked
-        if checked is None:
+        self._child.send_line("\t".join(["check", side, _kind(build), path]))
+
+    def finish_check(self, build: Build) -> str:
+        if (checked := self._answer(build).checked) is None:
             raise GraderError("The judge did not answer a check.")
         return checked.printed
 

@@ -38,7 +38,7 @@ struct ClampWorkload : perflab::Workload<Buffers> {
             .small_sizes = small_sizes,
             .largest_size = timed_samples + timed_samples / 4 + 37,  // ends in a part of a block
             .size_name = "samples",
-            .warm_up_calls = 2};
+            .warm_up_calls = 3};
     }
 
     void generate(perflab::Case& test) override {

@@ -8,7 +8,7 @@
 
 namespace {
 
-constexpr std::size_t timed_events = 500'000;
+constexpr std::size_t timed_events = 1 << 19;
 constexpr std::size_t timed_seeks = 60'000;
 // The machine starts in 1970, and then its clock is set. That defeats a table of slices of time.
 constexpr Time clock_jump = 1'800'000'000'000'000'000;

@@ -4,6 +4,7 @@
 #include <memory>
 #include <numeric>
 #include <stdexcept>
+#include <utility>
 #include <vector>
 
 #include "judge/case_list.hpp"
@@ -33,6 +34,18 @@ std::vector<Timing> call_each(CaseRun& run, Workers& workers, std::span<const st
         }
     }
     return timings;
+}
+
+// It starts with the solution, and changes direction from round to round. Otherwise each of three
+// workers would always run after the same one, which is worth up to a tenth of its time.
+std::vector<std::size_t> next_cycle(std::size_t sides) {
+    static bool backwards = false;
+    std::vector<std::size_t> order(sides);
+    std::iota(order.begin(), order.end(), solution_side);
+    if (std::exchange(backwards, !backwards)) {
+        std::reverse(order.begin() + first_opponent, order.end());
+    }
+    return order;
 }
 
 Json per_call(const Timing& total, std::size_t calls) {
@@ -68,8 +81,7 @@ Json run_race(const Program& solution, std::span<const Program> opponents) {
         // The order rotates, so that each worker has every place once, and follows itself once. In
         // the last warm-up the solution goes first: each opponent then makes a whole call after
         // the solution's last chance to evict its data off the clock.
-        std::vector<std::size_t> order(sides);
-        std::iota(order.begin(), order.end(), solution_side);
+        std::vector<std::size_t> order = next_cycle(sides);
         for (std::size_t call = 0; call < plan.warm_up_calls; ++call) {
             std::ranges::rotate(order, order.begin() + 1);
         }

@@ -17,8 +17,16 @@ constexpr std::size_t line_bytes = 64;
 // A guard fills one line of the gap that send() leaves between two buffers.
 constexpr std::byte guard_byte{0xa7};
 
-// Not a memcpy into the mapping: that takes a fault for each new page, and bypasses the cache
-// above a size that depends on the machine.
+// In pieces, because a large memcpy bypasses the cache above a size that depends on the machine.
+void copy_through_cache(std::span<const std::byte> from, std::byte* to) {
+    constexpr std::size_t piece = 16384;
+    for (std::size_t done = 0; done < from.size(); done += piece) {
+        std::memcpy(to + done, &from[done], std::min(piece, from.size() - done));
+    }
+}
+
+// This takes no fault for each new page. But the call that follows is slower and less steady than
+// after a memcpy, so it suits only what is sent before the warm-up.
 void write_at(int file, std::size_t offset, std::span<const std::byte> bytes) {
     while (!bytes.empty()) {
         const auto written = static_cast<std::size_t>(checked(
@@ -72,8 +80,10 @@ std::size_t Region::send(const BufferSet& given, Command command, std::size_t of
             // Never 0 or 255: an answer that is left unwritten must not look right.
             const auto junk = static_cast<int>(Random::secret().between(0x80, 0xfe));
             std::memset(memory_ + extent.offset, junk, extent.bytes);
-        } else {
+        } else if (command == Command::prepare) {
             write_at(file_.get(), extent.offset, buffer->bytes());
+        } else {
+            copy_through_cache(buffer->bytes(), memory_ + extent.offset);
         }
     }
     channel().extents = extents_;

@@ -48,7 +48,7 @@ struct Plan {
     // What a report calls the size, beside the names given to Case::dimension().
     const char* size_name = "size";
     // Untimed calls at the start of each round, from 1 to 4. A short call over megabytes of data
-    // needs two: its second call is still slower than the later ones.
+    // needs more: its second and third calls are still slower than the later ones.
     std::size_t warm_up_calls = 1;
 };
 

@@ -86,17 +86,30 @@ def test_a_former_starter_is_still_a_starter(scratch):
 @pytest.mark.parametrize(
     ("file", "affects"),
     [
-        *((f"labs/{CLAMP}/{name}", False) for name in ("README.md", "solution.cpp", "lab.toml")),
-        (f"labs/{CLAMP}/staff/reference.cpp", False),
+        *((f"labs/{CLAMP}/{name}", False) for name in ("README.md", "solution.cpp", "spare.hpp")),
         ("labs/substring-sort/workload.cpp", False),
-        *((f"labs/{CLAMP}/{name}", True) for name in ("workload.cpp", "buffers.hpp")),
+        ("grader/perflab/render/result.py", False),
+        *((f"labs/{CLAMP}/{name}", True) for name in ("workload.cpp", "a.h", "detail/a.hpp")),
         ("grader/harness/harness.cmake", True),
+        ("grader/harness/judge/race.cpp", True),
+        ("grader/perflab/stats/sequential.py", True),
+        ("docker/Dockerfile", True),
     ],
 )
-def test_the_fingerprint_covers_only_what_affects_measurement(scratch, file, affects):
-    before = load_course(scratch).lab(CLAMP).fingerprint
-    (scratch / file).write_text((scratch / file).read_text() + "# more\n")
-    assert (load_course(scratch).lab(CLAMP).fingerprint != before) == affects
+def test_the_fingerprint_covers_code_that_affects_a_verdict_and_no_comment(scratch, file, affects):
+    def after_adding(text):
+        with path.open("a") as opened:
+            opened.write(text)
+        return load_course(scratch).lab(CLAMP).fingerprint
+
+    path = scratch / file
+    path.parent.mkdir(parents=True, exist_ok=True)
+    includes = '#include "a.h"\n#include "detail/a.hpp"\n#include'
+    edit(scratch / f"labs/{CLAMP}/driver.cpp", "#include", includes)
+    before = after_adding("")
+    comment = "// More." if path.suffix in (".cpp", ".hpp", ".h") else "# More."
+    assert after_adding(f"\n{comment}\n") == before
+    assert (after_adding("more\n") != before) == affects
 
 
 def test_an_extra_header_counts_only_for_the_labs_that_include_it(scratch):

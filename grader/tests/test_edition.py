@@ -33,6 +33,29 @@ def test_the_edition_has_fresh_slots_and_nothing_private(scratch, tmp_path):
     assert "student edition" in perflab(edition, "verify").stderr
 
 
+def test_only_what_the_course_or_the_navigation_names_is_published(scratch, tmp_path):
+    lab = f"labs/{CLAMP}"
+    named = ["docs/exam/rules 1.md", "docs/exam/linked.md", "docs/assets/a.png", f"{lab}/in/a.h"]
+    private = [f"{lab}/staff_old/fast.hpp", f"{lab}/fast.hpp", "docs/exam/answers.md"]
+    private += ["docs/answers.md", "experiments/exam.cpp", "docs/chapters/drafts/next.md", f"{lab}/old/README.md"]
+    for name in (*named, *private):
+        (scratch / name).parent.mkdir(exist_ok=True)
+        (scratch / name).touch()
+    (scratch / named[0]).write_text("[More](linked.md#top) ![](../assets/a.png)")
+    pages = '- Rules: "exam/rules 1.md"\n      # - exam/answers.md\n      - students.md'
+    edit(scratch / "mkdocs.yml", "- students.md", pages)
+    edit(scratch / lab / "driver.cpp", "#include", '#include "in/a.h"\n#include')
+    edition = tmp_path / "edition"
+    said = perflab(scratch, "init", edition).stdout
+    assert [name for name in (*named, *private) if (edition / name).exists()] == named
+    assert [line.strip() for line in said.splitlines() if line[0] == " "] == sorted(private)
+
+    (edition / private[0]).parent.mkdir()
+    (edition / private[0]).write_text("// published by an earlier release")
+    commit(edition)
+    assert update_edition(load_course(scratch), edition) == [f"removed {private[0]}"]
+
+
 @pytest.mark.slow
 def test_a_wheel_works_outside_the_checkout(tmp_path):
     build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
@@ -141,12 +164,12 @@ def test_a_lab_that_is_off_is_published_once_it_is_on_and_then_stays(scratch, tm
     assert slot.read_text() == "// mine"
 
 
-def test_a_calibration_that_a_comment_made_stale_is_warned_about(scratch, tmp_path):
+def test_a_stale_calibration_is_warned_about(scratch, tmp_path):
     runner = Environment(cpu="CPU", compiler="GCC", architecture="x86_64", container=True, image="")
     for lab in load_course(scratch).select([CLAMP, "false-sharing"]):
         entry = Calibration(fingerprint=lab.fingerprint, targets=None, measured={})
         store_calibration(scratch, runner, lab.name, entry)
-    edit(scratch / f"labs/{CLAMP}/task.hpp", "//", "// Note:")
+    edit(scratch / f"labs/{CLAMP}/task.hpp", "void", "int more();\nvoid")
     for options in ([], ["--update"]):
         finished = perflab(scratch, "init", tmp_path / "edition", *options)
         assert (finished.returncode, finished.stderr.count("is stale")) == (0, 1)

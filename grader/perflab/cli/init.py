@@ -6,7 +6,13 @@ import typer
 
 from perflab.cli import common
 from perflab.course.course import load_course
-from perflab.course.edition import BUNDLED, stale_calibrations, update_edition, write_edition
+from perflab.course.edition import (
+    BUNDLED,
+    stale_calibrations,
+    unpublished,
+    update_edition,
+    write_edition,
+)
 from perflab.render.text import plain
 
 
@@ -35,7 +41,10 @@ def init(
     for lab, runner in stale:
         common.warn(
             f"The calibration of {lab} on {runner} is stale, so the edition's default targets "
-            "apply: its code or the harness has changed, comments included. On that runner, run "
+            "apply: its code or the grader has changed. On that runner, run "
             f"`./perflab calibrate {lab} --container`, then update the edition."
         )
+    if left := unpublished(course.root, folder):
+        heading = "Left out, as neither course.toml, a lab nor the site's navigation names them:"
+        lines = [heading, *(f"  {name}" for name in left), *lines]
     common.out.print(plain("\n".join(lines)), soft_wrap=True)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from perflab.course.course import Course, load_course
-from perflab.course.edition_files import allowed_files, edition_files
+from perflab.course.edition_files import edition_files, left_out
 from perflab.course.lab import SLOT
 from perflab.course.profiles import load_profiles
 from perflab.course.source import Source, text_digest
@@ -54,6 +54,17 @@ def stale_calibrations(course: Course) -> list[tuple[str, str]]:
     ]
 
 
+def unpublished(root: Path, destination: Path) -> list[str]:
+    """What the edition lacks of the course's pages and labs. A whole lab stands as its folder."""
+
+    def shown(name: str) -> str:
+        folder = "/".join(name.split("/")[:2])
+        return name if (destination / folder).exists() or folder == name else f"{folder}/"
+
+    names = (name for name in left_out(root, ()) if not (destination / name).exists())
+    return list(dict.fromkeys(map(shown, names)))
+
+
 def write_edition(root: Path, destination: Path, even_if_off: Iterable[str] = ()) -> None:
     if destination.exists() and (
         not destination.is_dir() or any(path.name != ".git" for path in destination.iterdir())
@@ -79,7 +90,9 @@ def update_edition(course: Course, destination: Path) -> list[str]:
     files = edition_files(course.root, even_if_off=published)
     starters = _replaced_starters(course.root, destination, published)
     noted = {f"labs/{lab}/lab.toml" for lab in starters}
-    present = {name for name in allowed_files(destination) if Path(name).name != SLOT}
+    there = edition_files(destination, even_if_off=published)
+    # Also what an earlier release published by mistake.
+    present = {name for name in (*there, *left_out(destination, there)) if Path(name).name != SLOT}
     removed = sorted(present - files.keys())
     replaced = {
         name

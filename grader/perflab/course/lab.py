@@ -1,12 +1,12 @@
 """One lab: its files, and its place in the course."""
 
 import hashlib
-from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
+from perflab.course import fingerprints
 from perflab.course.manifests import LabEntry, LabManifest
 from perflab.course.source import Source, code_digest, text_digest
 from perflab.errors import UsageError
@@ -14,9 +14,6 @@ from perflab.stats.stopping import Tier
 
 SLOT = "solution.cpp"
 REQUIRED_FILES = ("task.hpp", "baseline.cpp", "driver.cpp", "workload.cpp")
-# A header here counts only for the labs that include it, so a new one outdates no calibration.
-_EXTRAS = "grader/harness/include/perflab/extras"
-_MEASURING_SUFFIXES = (".cpp", ".hpp", ".cmake")
 
 
 @dataclass(frozen=True)
@@ -50,6 +47,10 @@ class Lab:
 
     def points_for(self, tier: Tier | None) -> float:
         return {None: 0, "pass": self.points, "expert": self.points + self.expert_bonus}[tier]
+
+    @property
+    def most_points(self) -> float:
+        return self.points_for("expert")
 
     def source(self, file: str) -> Source:
         return Source.read(self.folder / file, f"labs/{self.name}/{file}")
@@ -101,28 +102,25 @@ class Lab:
         return hashlib.sha256(f"{code} alone={self.manifest.needs.alone}".encode()).hexdigest()
 
     @cached_property
-    def harness_fingerprint(self) -> str:
-        harness = self.root / "grader" / "harness"
-        apart = {*harness.glob("workbench/**/*"), *(self.root / _EXTRAS).glob("*")}
-        return _digest(set(harness.rglob("*")) - apart, "")
+    def harness_build_digest(self) -> str:
+        return fingerprints.build_digest(fingerprints.harness_files(self.root), "")
+
+    @cached_property
+    def build_digest(self) -> str:
+        """Changes with any edit that calls for a new kit. A comment moves the lines in reports."""
+        context = f"{self.harness_build_digest} cores={self.manifest.needs.cores}"
+        return fingerprints.build_digest(self._files, context)
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes with whatever affects a measurement, and not with prose, targets or the slot."""
-        own = {*(self.folder / file for file in REQUIRED_FILES), *self.folder.glob("*.hpp")}
-        code = b"".join(path.read_bytes() for path in own if not path.name.startswith("."))
-        extras = (self.root / _EXTRAS).glob("*.hpp")
-        used = {path for path in extras if f"extras/{path.name}".encode() in code}
-        return _digest(own | used, f"{self.harness_fingerprint} cores={self.manifest.needs.cores}")
+        """Changes with whatever affects a verdict, and not with comments, targets or the slot."""
+        context = f"{fingerprints.of_grader(self.root)} cores={self.manifest.needs.cores}"
+        return fingerprints.meaning_digest(self.root, self._files, context)
+
+    @cached_property
+    def _files(self) -> set[Path]:
+        return fingerprints.lab_files(self.root, self.folder, REQUIRED_FILES)
 
 
 def unit_heading(title: str, week: int | None) -> str:
     return f"Week {week}: {title}" if week else title
-
-
-def _digest(paths: Iterable[Path], context: str) -> str:
-    digest = hashlib.sha256(context.encode())
-    for path in sorted(paths):
-        if path.suffix in _MEASURING_SUFFIXES and not path.name.startswith("."):
-            digest.update(f"{path.name}={text_digest(path.read_bytes())}".encode())
-    return digest.hexdigest()

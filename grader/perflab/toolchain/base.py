@@ -151,7 +151,7 @@ class Toolchain(ABC):
             builds += ("thread",)
         folder = self.build_folder / "kits" / lab.name
         # By content, not by date: a file restored from an archive can be older than its object.
-        lab_stamp = folder / f"lab-{lab.fingerprint}"
+        lab_stamp = folder / f"lab-{lab.build_digest}"
         if not lab_stamp.exists():
             with self.turn():
                 if not lab_stamp.exists():  # unless the run that we waited for has built it
@@ -185,7 +185,7 @@ class Toolchain(ABC):
         return paths
 
     def _clear_outdated(self, lab: Lab) -> None:
-        harness_stamp = self.build_folder / f"harness-{lab.harness_fingerprint}"
+        harness_stamp = self.build_folder / f"harness-{lab.harness_build_digest}"
         if not harness_stamp.exists():
             self._remove(self.build_folder)
             self.build_folder.mkdir(parents=True, exist_ok=True)

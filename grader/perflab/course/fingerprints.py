@@ -1,0 +1,76 @@
+"""Which files a lab's verdicts depend on, and hashes that say when those have changed."""
+
+import hashlib
+import os
+import re
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from perflab.course.edition_files import with_includes
+from perflab.course.source import code_digest, text_digest
+
+_HARNESS = "grader/harness"
+# A header here counts only for the labs that include it, so a new one outdates no calibration.
+_EXTRAS = f"{_HARNESS}/include/perflab/extras"
+_HEADER_SUFFIXES = (".hpp", ".h", ".hh", ".hxx", ".inc", ".inl", ".ipp", ".tpp")
+# What decides a verdict besides the C++: the compiler, its limits, and the statistics.
+_GRADER = (
+    "docker/Dockerfile",
+    "grader/perflab/grading/compiler.py",
+    "grader/perflab/grading/measuring.py",
+    "grader/perflab/grading/races.py",
+    "grader/perflab/grading/trials.py",
+    "grader/perflab/stats/*.py",
+    "grader/perflab/toolchain/limits.py",
+)
+# A docstring or a comment of Python, CMake or Docker, or else a string, which may hold a #.
+_REMARK = re.compile(
+    rb'''^[ \t]*""".*?"""|#[^\n]*|("(?:\\.|[^"\\\n])*")''', re.DOTALL | re.MULTILINE
+)
+
+
+def harness_files(root: Path) -> set[Path]:
+    harness = root / _HARNESS
+    apart = {*harness.glob("workbench/**/*"), *(root / _EXTRAS).glob("*")}
+    return {
+        path
+        for path in set(harness.rglob("*")) - apart
+        if path.suffix in (*_HEADER_SUFFIXES, ".cpp", ".cmake") and not path.name.startswith(".")
+    }
+
+
+def lab_files(root: Path, folder: Path, required: Iterable[str]) -> set[Path]:
+    """As the student edition has them, so that it has the same fingerprint."""
+    found = with_includes((folder / name for name in required), root / _HARNESS / "include")
+    return found - harness_files(root)
+
+
+def build_digest(paths: Iterable[Path], context: str) -> str:
+    digest = hashlib.sha256(context.encode())
+    for path in sorted(paths):
+        digest.update(f"{path.name}={text_digest(path.read_bytes())}".encode())
+    return digest.hexdigest()
+
+
+def meaning_digest(root: Path, paths: Iterable[Path], context: str) -> str:
+    """Blind to comments and empty lines."""
+    digest = hashlib.sha256(context.encode())
+    for path in sorted(paths):
+        is_script = path.suffix in (".py", ".cmake") or path.name == "Dockerfile"
+        meaning = _meaning(path.read_bytes(), is_script)
+        digest.update(os.fsencode(f"{os.path.relpath(path, root)}={meaning}"))
+    return digest.hexdigest()
+
+
+def of_grader(root: Path) -> str:
+    scripts = {path for pattern in _GRADER for path in root.glob(pattern)}
+    return meaning_digest(root, harness_files(root) | scripts, "")
+
+
+@cache
+def _meaning(data: bytes, is_script: bool) -> str:
+    if not is_script:
+        return code_digest(data)
+    lines = _REMARK.sub(lambda found: found[1] or b"", data).splitlines()
+    return text_digest(b"\n".join(line for line in lines if line.strip()))

@@ -30,7 +30,7 @@ def add_stand_ins(course: Course, folder: Path) -> None:
     runner = Environment(cpu="stand-in", compiler="none", container=True, architecture="x86_64")
     profiles = load_profiles(course.root)
     for student in store.students():
-        for submission in store.all(student, Submission):
+        for submission in store.all(student, Submission, []):
             lab = course.lab(submission.lab)
             verdict = expected[student.id][lab.name][0]
             tier = verdict if verdict in ("pass", "expert") else None

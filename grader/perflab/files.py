@@ -25,15 +25,20 @@ def suggestion(typed: str, choices: Iterable[str]) -> str:
     return f" Did you mean {' or '.join(near)}?" if near else ""
 
 
-def read_text(path: Path, limit: int) -> str:
+def read_bytes(path: Path, limit: int) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
-        if len(data) > limit:
-            raise UsageError(f"{path}: the file is over the limit of {limit // 1024:,} KiB.")
-        return data.decode("utf-8-sig")
     except OSError as error:
         raise UsageError(f"{path}: {error.strerror}.") from error
+    if len(data) > limit:
+        raise UsageError(f"{path}: the file is over the limit of {limit // 1024:,} KiB.")
+    return data
+
+
+def read_text(path: Path, limit: int) -> str:
+    try:
+        return read_bytes(path, limit).decode("utf-8-sig")
     except UnicodeDecodeError as error:
         raise UsageError(f"{path}: the file is not UTF-8 text. Save it as UTF-8.") from error
 

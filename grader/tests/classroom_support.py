@@ -1,20 +1,25 @@
 """A small class on real git repositories, with a fake clock and a fake grader."""
 
+import html
 import subprocess
 from datetime import UTC, datetime, timedelta
 
+from perflab.classroom.aliases import feedback_page
 from perflab.classroom.collecting import Collector
+from perflab.classroom.enrolling import enrol
 from perflab.classroom.queue import Shard, backlog, run_jobs
 from perflab.classroom.roster import read_roster
 from perflab.classroom.scores import Scorer
 from perflab.classroom.sheet import class_sheet
 from perflab.classroom.store import ClassStore
 from perflab.course.course import load_course
+from perflab.course.profiles import load_profiles
 from perflab.grading.goals import goals_for
 from perflab.results.model import Environment, Metric, Outcome, Result, Share
 from support import CLAMP, edit, perflab
 
 DEADLINE = datetime(2020, 3, 1, 12, tzinfo=UTC)
+WHY = ("--why", "a good reason", "--by", "staff")
 SLOT = f"labs/{CLAMP}/solution.cpp"
 
 
@@ -121,14 +126,31 @@ class Classroom:
         return git(self.repository(student), "rev-parse", "HEAD")
 
     def scorer(self):
-        return Scorer(load_course(self.root), [], self.now)
+        return Scorer(load_course(self.root), load_profiles(self.root), self.now)
 
-    def collect(self, hours=-1):
+    def collect(self, hours=-1, **options):
         """At this many hours after the deadline. Returns each student's problems."""
         self.now = DEADLINE + timedelta(hours=hours)
-        collector = Collector(load_course(self.root), self.store, lambda: self.now)
-        enrolments = read_roster(self.root / "roster.csv", None).enrolments
-        return {one.student: " ".join(one.problems) for one in collector.collect(enrolments)}
+        course, roster = load_course(self.root), read_roster(self.root / "roster.csv", None)
+        enrolled = enrol(course, self.store, roster, self.now, **options)
+        collector = Collector(course, self.store, lambda: self.now)
+        return {one.student: " ".join(one.problems) for one in collector.collect(enrolled)}
+
+    def hide(self, student):
+        self.repository(student).rename(self.repository(f"{student}.hidden"))
+
+    def restore(self, student):
+        self.repository(f"{student}.hidden").rename(self.repository(student))
+
+    def page(self, student):
+        """The text of their feedback page."""
+        assert self.run("report").returncode == 0
+        name = feedback_page(self.store.secret(), self.store.student(student))
+        return html.unescape((self.store.folder / "report/public" / name).read_text())
+
+    def attention(self, student):
+        (line,) = (line for line in self.sheet() if line.dossier.student.id == student)
+        return "; ".join(line.attention())
 
     def jobs(self, store=None, shard="1/1", **options):
         store, scorer = store or self.store, self.scorer()

@@ -104,5 +104,20 @@ def test_results_are_kept_in_a_branch_between_overlapping_jobs(room, tmp_path):
     assert (room.standing("a").score, room.grader.graded) == (10, [b"99 \r\n"])
 
 
+def test_a_shard_hands_back_only_its_new_verdicts(room, tmp_path):
+    remote, shard, new = tmp_path / "remote.git", tmp_path / "shard", tmp_path / "new"
+    git(tmp_path, "init", "-q", "--bare", remote)
+    (shard / "tools").mkdir(parents=True)
+    room.push("a", "99")
+    room.collect()
+    for root, verb in ((room.root, "push"), (shard, "pull")):
+        shutil.copy(ROOT / "tools/results-branch.sh", root / "tools")
+        subprocess.run([root / "tools/results-branch.sh", verb, remote], check=True)
+    room.grade(type(room.store)(shard / "results/class"))
+    subprocess.run([shard / "tools/results-branch.sh", "new", new], check=True)
+    assert len([path for path in new.rglob("*") if path.is_file()]) == 3
+    assert (room.run("merge", new).returncode, room.standing("a").score) == (0, 10)
+
+
 def test_practice_uses_the_official_compiler():
     assert "practice --container" in WORKFLOWS["practice"]["jobs"]["grade"]["steps"][-1]["run"]

@@ -7,6 +7,8 @@ import sys
 import pytest
 
 from perflab.classroom.store import ClassStore
+from perflab.course.profiles import Calibration, store_calibration
+from perflab.results.model import Targets
 from support import CLAMP, ROOT, clamp, command, edit, environment, perflab, switch_off, wait_until
 
 
@@ -16,6 +18,20 @@ def test_without_an_engine_it_refuses(room, tmp_path):
     finished = room.run("grade", DOCKER_HOST=f"unix://{tmp_path}/absent.sock")
     assert (finished.returncode, "Docker" in finished.stderr) == (3, True)
     assert room.sheet()[0].dossier.attempts == []
+
+
+@pytest.mark.thorough
+def test_a_stale_calibration_holds_its_lab_back(contained, student, course, room):
+    for lab in course.labs[1:]:
+        switch_off(student, lab.name)
+    edit(student / f"labs/{CLAMP}/lab.toml", "[thresholds]\npass", "#")
+    stale = Calibration(fingerprint="older", targets=Targets(pass_=999), measured={})
+    store_calibration(student, contained.environment(), CLAMP, stale)
+    room.push("a", clamp().data.decode())
+    perflab(student, "class", "collect", room.root / "roster.csv")
+    finished = perflab(student, "class", "grade")
+    assert (finished.returncode, f"calibrate {CLAMP}" in finished.stderr) == (3, True)
+    assert not list(student.glob("results/class/students/*/attempts"))
 
 
 @pytest.mark.thorough

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from perflab.classroom.similarity import find_matches
+from perflab.course.course import load_course
 from support import CLAMP
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -46,7 +47,7 @@ def test_addresses_are_stable_and_a_dropped_students_page_goes(room, report):
     before = links(report)
     del room.rows["id-copy"]
     room.enrol("id-absent", name="Absentname")
-    room.collect()
+    room.collect(drop_missing=True)
     room.run("report", "--base-url", "https://uni.example/grades")
     gone = before.pop("id-copy")["link"].rpartition("/")[2]
     assert links(report) == before
@@ -84,9 +85,16 @@ def test_the_pages_work_in_chromium_and_keep_text_as_text(room, report):
         assert trouble == []
 
 
-def test_a_disguised_copy_is_matched_and_independent_work_is_not(course):
-    lab = course.lab("record-editing")
+def matches_of(lab, submitted):
+    found = find_matches(lab, list(submitted.items()))
+    return [(match.staff_files, match.students, match.identical) for match in found]
+
+
+def test_a_disguised_copy_is_matched_and_independent_work_is_not(scratch):
+    lab = load_course(scratch).lab("record-editing")
     reference, expert = (lab.staff(name)[0].data for name in ("reference", "expert"))
+    for path in set(lab.folder.glob("staff/*.cpp")) - {lab.folder / "staff/reference.cpp"}:
+        path.unlink()
     disguised = re.sub(rb"//.*", b"", reference).replace(b"text_", b"mine").replace(b"    ", b"\t")
     submitted = {
         "disguised": disguised,
@@ -95,11 +103,19 @@ def test_a_disguised_copy_is_matched_and_independent_work_is_not(course):
         "tweak": lab.starter().data + b"int mine;",
         "other tweak": lab.starter().data + b"int theirs;",
     }
-    matches = find_matches(lab.starter(), lab.staff("reference"), submitted)
-    assert [(m.staff_files, m.students, m.identical) for m in matches] == [
+    assert matches_of(lab, submitted) == [
         (["reference.cpp"], ["disguised"], False),
         ([], ["one", "two"], True),
     ]
+
+
+def test_a_copy_of_any_reference_is_flagged_by_its_comment(scratch):
+    for lab in load_course(scratch).labs:
+        reference = lab.staff("reference")[0].data
+        copies = {name: f"// By {name}\n".encode() + reference + b"int a;" for name in "abc"}
+        own = {"honest": lab.starter().data + b"// " + lab.manifest.hints[2].encode()}
+        flagged = [students for staff, students, _ in matches_of(lab, copies | own) if staff]
+        assert flagged == [list("abc")], lab.name
 
 
 def test_a_match_needs_attention_and_a_wrong_answer_says_how_to_see_the_case(room):

@@ -1,3 +1,6 @@
+import zipfile
+
+import openpyxl
 import pytest
 
 from perflab.classroom.roster import read_roster
@@ -74,8 +77,8 @@ def test_a_cell_cannot_become_an_option_or_a_helper(tmp_path, written):
 @pytest.mark.parametrize(
     ("text", "said"),
     [
-        ("id,github\na,one\nA,two", "row 3: duplicate ID A, with another repository in row 2"),
-        ("id,github\na,one\nb,@ONE", "row 3: duplicate repository"),
+        ("id,github\n1,one\n2.02701E+11,two", "row 3: a spreadsheet has rounded"),
+        ("id;github\n2,02701E+11;two", "row 2: a spreadsheet has rounded"),
         ('id,name,github\na,"Open,one\nb,x,two', "quotes"),
         ("id,github,GitHub\na,one,two", "two columns"),
         ("a,one\nb,two", "no header row"),
@@ -102,6 +105,64 @@ def test_a_repeated_row_counts_once(tmp_path):
     assert (len(roster.enrolments), "duplicate of row 2" in roster.remarks[0]) == (1, True)
 
 
-def test_another_encoding_is_named_and_not_guessed(tmp_path):
-    with pytest.raises(UsageError, match="Save it as UTF-8"):
-        read(tmp_path, "id,name,github\na,Zoë,one", "cp1252")
+def test_one_id_with_two_repositories_stops_nobody_else(tmp_path):
+    bad, good = read(tmp_path, "id,github\na,one\nb,two\nA,three").enrolments
+    assert (bad.address, good.address) == (None, PATTERN.format(user="two"))
+    assert "rows 2 and 4" in bad.problem
+
+
+@pytest.mark.parametrize(("sender", "user"), [("a@uni.example", "one"), ("z@uni.example", None)])
+def test_a_form_that_its_sender_sent_again_counts_as_corrected(tmp_path, sender, user):
+    header = "Timestamp,Email Address,Student ID,What is your GitHub name?\n"
+    roster = read(tmp_path, f"{header}1/5/2027,a@uni.example,a,typo\n1/6/2027,{sender},a,one")
+    assert rows(roster) == [("a", "", user and PATTERN.format(user=user))]
+
+
+def test_a_github_column_goes_before_the_campus_login(tmp_path):
+    roster = read(tmp_path, "Student ID,Username,GitHub ID\na,campus,one")
+    assert rows(roster) == [("a", "", PATTERN.format(user="one"))]
+    assert roster.columns == {"IDs": "Student ID", "user names": "GitHub ID"}
+
+
+@pytest.mark.parametrize(
+    ("heading", "kept", "left_out"),
+    [
+        ("Role", ["StudentEnrollment", "student", "Learner", ""], ["TaEnrollment", "StudentView"]),
+        ("Status", ["Enrolled", "active", ""], ["Dropped", "WITHDRAWN", "inactive", "Waitlisted"]),
+    ],
+)
+def test_only_enrolled_students_are_in_the_class(tmp_path, heading, kept, left_out):
+    lines = [f"s{n},{value},u{n}" for n, value in enumerate([*kept, *left_out])]
+    roster = read(tmp_path, "\n".join([f"id,{heading},github", *lines]))
+    assert [each.student.id for each in roster.enrolments] == [f"s{n}" for n in range(len(kept))]
+    assert all(value in said for value, said in zip(left_out, roster.remarks, strict=True))
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-8-sig"])
+def test_any_usual_encoding_reads_the_same(tmp_path, encoding):
+    text = "student_id\tname\tgithub\r\n007\tZoë Ñ\tone\r\ns2\t\ttwo\r\n"
+    assert rows(read(tmp_path, text, encoding)) == CLEAN
+
+
+def test_a_workbook_reads_as_its_csv_would(tmp_path):
+    workbook = openpyxl.Workbook()
+    workbook.active.append(["Notes", "for staff"])
+    sheet = workbook.create_sheet("Class")
+    for row in (["Spring"], [], ["ID", "Name", "GitHub"], ["007", "Zoë Ñ", "one"]):
+        sheet.append(row)
+    sheet.append([202701000123.0, None, "two"])
+    workbook.save(tmp_path / "roster.xlsx")
+    read = read_roster(tmp_path / "roster.xlsx", PATTERN)
+    assert rows(read) == [CLEAN[0], ("202701000123", *CLEAN[1][1:])]
+    workbook.copy_worksheet(sheet)
+    workbook.save(tmp_path / "roster.xlsx")
+    with pytest.raises(UsageError, match="could each be meant"):
+        read_roster(tmp_path / "roster.xlsx", PATTERN)
+
+
+@pytest.mark.parametrize(("size", "said"), [(1, "cannot be read as"), (129 << 20, "unpacks to")])
+def test_an_archive_that_is_no_workbook_is_refused(tmp_path, size, said):
+    with zipfile.ZipFile(tmp_path / "roster.xlsx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as z:
+        z.writestr("xl/sharedStrings.xml", bytes(size))
+    with pytest.raises(UsageError, match=said):
+        read_roster(tmp_path / "roster.xlsx", PATTERN)

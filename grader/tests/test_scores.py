@@ -2,18 +2,17 @@ import errno
 import shutil
 import threading
 from datetime import timedelta
-from pathlib import Path
 
 import pytest
 
+from classroom_support import WHY, FakeGrader
 from perflab.classroom.queue import run_jobs
+from perflab.classroom.records import Decision
 from perflab.classroom.store import ClassStore
 from perflab.course.course import load_course
 from perflab.course.source import Source, text_digest
 from perflab.errors import UsageError
 from support import CLAMP, edit
-
-WHY = ("--why", "a good reason", "--by", "staff")
 
 
 def hand_in(room, text, after, before):
@@ -35,9 +34,9 @@ def hand_in(room, text, after, before):
         (1, 2, "", 9, False),
         (23, 25, "", 9, True),
         (25, 26, "", 8, False),
-        (500, 501, "", 0, False),
+        (500, 501, "", 0, True),
         (1, 2, "[late]\ngrace_minutes = 120", 10, False),
-        (25, 26, "[late]\nlast_day = 1", 0, False),
+        (25, 26, "[late]\nlast_day = 1", 0, True),
     ],
 )
 def test_only_certain_lateness_is_penalised(room, after, before, settings, score, flagged):
@@ -69,7 +68,7 @@ def test_a_later_worse_submission_never_lowers_a_score(room):
 @pytest.mark.parametrize(("text", "score"), [("1", 0), ("10", 3.38), ("wrong", 0), ("30", 10)])
 def test_partial_credit_follows_the_log_of_the_speed_up(room, text, score):
     room.configure("partial_credit = 0.5")
-    assert hand_in(room, text, -2, -1).score == score
+    assert hand_in(room, text, -2, 1).score == score
 
 
 def test_an_untouched_slot_is_a_zero_only_once_it_is_due(room):
@@ -81,14 +80,14 @@ def test_an_untouched_slot_is_a_zero_only_once_it_is_due(room):
 
 
 def test_a_collection_that_stalled_before_the_deadline_gives_no_zero(room):
-    assert hand_in(room, "wrong", -9, -8).score == 0
+    assert hand_in(room, "wrong", -9, -8).score is None
     room.now += timedelta(days=9)
     standing = room.standing("a")
     assert (standing.score, standing.flags) == (None, ["not collected since the deadline"])
 
 
 def test_an_old_starter_that_was_collected_as_work_stops_being_work(room):
-    assert hand_in(room, "wrong", -9, -8).score == 0
+    assert hand_in(room, "wrong", -9, -8).state == "wrong"
     former = f'schema = 1\nformer_starters = ["{text_digest(b"wrong")}"]'
     edit(room.root / f"labs/{CLAMP}/lab.toml", "schema = 1", former)
     assert (room.standing("a").state, room.standing("a").score) == ("not-started", None)
@@ -167,22 +166,115 @@ def test_lanes_grade_at_once_and_give_the_outcomes_of_one(room):
 @pytest.mark.parametrize("outcome", ["unsupported", "error"])
 def test_what_the_grader_could_not_judge_is_no_zero_and_is_tried_again(room, outcome):
     hand_in(room, "wrong", -4, -3)
-    assert hand_in(room, outcome, -2, -1).score is None
+    assert hand_in(room, outcome, -2, 1).score is None
     assert room.grade() == 1
 
 
-def test_a_regrade_lowers_a_score_only_when_staff_confirm(room):
+def test_a_changed_lab_changes_a_score_only_when_staff_confirm(room):
     hand_in(room, "99", -2, -1)
+    room.collect(hours=1)
     assert room.grade() == 0
-    room.set_threshold(0.995)
-    assert room.grade() == 1
-    assert (room.standing("a").score, room.standing("a").unconfirmed) == (10, 0)
-    assert "Scores lowered: 1" in room.run("confirm", CLAMP, *WHY).stdout
-    assert (room.standing("a").score, room.standing("a").flags) == (0, [])
+    for threshold, stands, proposed in ((0.995, 10, 0), (0.5, 0, 10)):
+        room.set_threshold(threshold)
+        assert (room.standing("a").score, room.grade()) == (stands, 1)
+        assert (room.standing("a").score, room.standing("a").proposal.score) == (stands, proposed)
+        assert "Scores changed: 1" in room.run("confirm", CLAMP, *WHY).stdout
+        assert (room.standing("a").score, room.standing("a").flags) == (proposed, [])
 
-    room.set_threshold(0.5)
+
+def test_withdrawing_leaves_a_confirmation_alone(room):
+    hand_in(room, "99", -2, -1)
+    room.collect(hours=1)
+    room.set_threshold(0.995)
     room.grade()
+    for command in (("confirm", CLAMP), ("excuse", "a", CLAMP), ("withdraw", "a", CLAMP)):
+        assert room.run(*command, *WHY).returncode == 0
+    assert room.standing("a").score == 0
+
+
+def reads_as(room, text):
+    """From now on, any bytes get the verdict of this text."""
+    room.grader.grade = lambda lab, source: (
+        FakeGrader()
+        .grade(lab, Source("", text))
+        .model_copy(update={"source_sha256": source.sha256})
+    )
+
+
+def test_timing_the_same_bytes_again_moves_partial_credit_only_on_request(room):
+    room.configure("partial_credit = 1")
+    score = hand_in(room, "10", -2, -1).score
+    reads_as(room, b"17")
+    edit(room.root / "grader/harness/judge/race.cpp", "// Every worker", "// Each worker")
+    assert room.grade() == 0
+    edit(room.root / "grader/harness/judge/race.cpp", "between(1, 256)", "between(1, 255)")
+    assert room.grade() == 1
+    assert (room.standing("a").score, room.standing("a").flags) == (score, [])
+    assert room.grade(everything=True) == 1
+    assert room.standing("a").score > score
+
+
+def test_a_students_new_comment_is_not_timed_again_unless_it_mends_a_build(room):
+    room.configure("partial_credit = 1")
+    score = hand_in(room, "10 a", -9, -8).score
+    reads_as(room, b"17")
+    assert hand_in(room, "10  a // once more", -7, -6).score == score
+    reads_as(room, b"build-error")
+    hand_in(room, "#define b c", -5, -4)
+    reads_as(room, b"99")
+    assert hand_in(room, "#define b\nc", -3, -2).score == 10
+
+
+def test_a_deleted_record_of_a_submission_is_noticed(room):
+    hand_in(room, "99", -9, -8)
+    next(room.store.folder.glob("students/*/submissions/*.json")).unlink()
+    assert "record is lost" in room.collect(hours=-7)["a"]
     assert room.standing("a").score == 10
+
+
+def test_new_work_is_graded_before_what_an_upgrade_outdated(room):
+    hand_in(room, "99", -9, -8)
+    room.set_threshold(0.4)
+    room.push("b", "99")
+    room.collect()
+    assert [job.student.id for job in room.jobs()] == ["b", "a"]
+
+
+def test_an_override_over_a_lowered_maximum_is_flagged(room):
+    hand_in(room, "99", -2, -1)
+    room.run("override", "a", CLAMP, "11", *WHY)
+    room.configure("points = 5")
+    assert "over the lab's 7" in room.attention("a")
+
+
+@pytest.mark.parametrize("kind", ["attempts/*", "submissions", "decisions", ""])
+@pytest.mark.parametrize("content", [b"", b'{"schema": 1, "ti', b"\xff\xfe", b"[]"])
+def test_a_damaged_record_holds_up_only_its_own_score(room, kind, content):
+    room.push("a", "99")
+    room.push("b", "98")
+    room.collect()
+    room.grade()
+    student = room.store.student("a")
+    room.store.add(student, Decision(time=room.now, kind="late", lab=CLAMP, who="x", why="y"))
+    (path,) = (room.store.folder / "students" / student.key).glob(f"./{kind}/*.json")
+    whole = path.read_bytes()
+    path.write_bytes(content)
+    assert [room.standing(name).score for name in "ab"] == [None, 10]
+    assert path.name in room.attention("a")
+    if not content:
+        for command in (("report",), ("export",), ("show", "a"), ("show", "b")):
+            assert room.run(*command).returncode == 0
+    path.write_bytes(whole)
+    assert (room.standing("a").score, room.attention("a")) == (10, "")
+
+
+def test_an_altered_source_is_not_graded_and_stops_nobody(room):
+    room.push("a", "99")
+    room.push("b", "98")
+    room.collect()
+    room.store.source_path(room.standing("a").best.submission.sha256).write_text("wrong")
+    assert (room.grade(), room.run("report").returncode) == (1, 0)
+    assert [room.standing(name).score for name in "ab"] == [None, 10]
 
 
 @pytest.mark.parametrize(
@@ -198,7 +290,7 @@ def test_a_decision_is_recorded_survives_a_regrade_and_can_be_withdrawn(
 ):
     assert hand_in(room, "99", 25, 26).score == 8
     assert room.run(*decision, *WHY).returncode == 0
-    edit(room.root / f"labs/{CLAMP}/workload.cpp", "namespace {", "namespace { // changed")
+    edit(room.root / f"labs/{CLAMP}/workload.cpp", "namespace {", "namespace { int changed;")
     assert room.grade() == 1
     assert (room.standing("a").state, room.standing("a").score) == (state, score)
     assert "by staff: a good reason" in room.run("show", "a").stdout
@@ -213,6 +305,7 @@ def test_a_decision_is_recorded_survives_a_regrade_and_can_be_withdrawn(
         (("extend", "a", CLAMP, "03/04/2020", *WHY), "is not a time"),
         (("excuse", "nobody", CLAMP, *WHY), "No student"),
         (("excuse", "a", CLAMP, "--why", " "), "needs a reason"),
+        (("override", "a", CLAMP, "75", *WHY), "worth 10 points"),
         (("grade", "--shard", "3/2"), "write I/N"),
     ],
 )
@@ -278,10 +371,3 @@ def test_two_shards_merged_give_the_grades_of_one_run(room, tmp_path):
     assert grades(ClassStore(tmp_path / "merged")) == grades(room.store)
     (shards[0].folder / "secret").write_text("0" * 64)
     assert "separate collection" in room.run("merge", shards[0].folder).stderr
-
-
-def test_the_first_format_of_a_class_opens(room):
-    (line,) = room.sheet(ClassStore(Path(__file__).parent / "stored/class-1"))
-    assert (line.total, line.standings[0].best.result.tier) == (10, "pass")
-    assert [decision.kind for decision in line.dossier.decisions] == ["extension"]
-    assert "force-push" in line.dossier.notices[0].text

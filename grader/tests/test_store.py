@@ -33,8 +33,9 @@ def test_a_damaged_or_newer_file_is_reported_and_left_alone(tmp_path):
     (tmp_path / CLAMP / "newer.json").write_text('{"schema": 2}')
     history = store.history(CLAMP)
     assert history.attempts == [attempt]
-    assert "cut.json: not valid JSON" in history.unreadable[0]
-    assert "Update perflab" in history.unreadable[1]
+    cut, later = history.unreadable.values()
+    assert "cut.json: not valid JSON" in cut
+    assert "Update perflab" in later
     assert len(list((tmp_path / CLAMP).iterdir())) == 3
 
 

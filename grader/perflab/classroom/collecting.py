@@ -4,14 +4,16 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import cached_property
 
 from perflab.classroom import repositories
 from perflab.classroom.addresses import same_repository_key, without_password
-from perflab.classroom.records import ClassList, Contact, Notice, Student, Submission
+from perflab.classroom.enrolling import Enrolled
+from perflab.classroom.records import Contact, Misplaced, Notice, Outage, Student, Submission
 from perflab.classroom.roster import Enrolment
-from perflab.classroom.store import ClassStore
+from perflab.classroom.store import ClassStore, Damage
 from perflab.course.course import Course
-from perflab.course.source import Source, text_digest
+from perflab.course.source import Source, code_digest, text_digest
 from perflab.results.model import Record
 
 # Fetches mostly wait on the network. More at once would meet hosts' rate limits.
@@ -25,39 +27,52 @@ class Collected(Record):
     problems: list[str]
 
 
+def is_outage(reached: Sequence[bool]) -> bool:
+    """Of the students for whom the roster gives a repository."""
+    return 2 * sum(reached) < len(reached) or not reached
+
+
 @dataclass(frozen=True)
 class Collector:
     course: Course
     store: ClassStore
     clock: Callable[[], datetime] = field(default=lambda: datetime.now(UTC))
 
-    def collect(self, enrolments: Sequence[Enrolment]) -> Iterator[Collected]:
-        self._notice_changed_ids(enrolments)
-        self.store.set_class(ClassList(time=self.clock(), students=[e.student for e in enrolments]))
+    def collect(self, enrolled: Enrolled) -> Iterator[Collected]:
+        before = self.store.class_list().time if self.store.has_class() else None
+        class_list, reached = enrolled.class_list, {}
+        self.store.set_class(class_list)
         pool = ThreadPoolExecutor(_AT_ONCE)
         try:
-            yield from pool.map(self._collect_one, enrolments)
+            results = pool.map(self._collect_one, enrolled.enrolments)
+            for enrolment, collected in zip(enrolled.enrolments, results, strict=True):
+                reached[enrolment] = collected.reached
+                yield collected
         finally:
             pool.shutdown(cancel_futures=True)
+        # Only now is it known whose fault the failures were.
+        if is_outage([success for enrolment, success in reached.items() if enrolment.address]):
+            outages = list(class_list.outages)
+            first = outages.pop().first if outages and outages[-1].last == before else None
+            outages.append(Outage(first=first or class_list.time, last=class_list.time))
+            self.store.set_class(class_list.model_copy(update={"outages": outages}))
+            return
+        for student in (enrolment.student for enrolment in reached if not reached[enrolment]):
+            if contact := self.store.contact(student, []):
+                counted = contact.model_copy(update={"counted_at": self._counted(contact)})
+                self.store.set_contact(student, counted)
 
-    def _notice_changed_ids(self, enrolments: Sequence[Enrolment]) -> None:
-        """Records go by ID, so a corrected one would leave a student's earlier work behind."""
-        enrolled = {enrolment.student.key for enrolment in enrolments}
-        left = {
-            same_repository_key(contact.repository): student
-            for student in (self.store.students() if self.store.has_class() else [])
-            if student.key not in enrolled and (contact := self.store.contact(student))
-        }
-        for enrolment in enrolments:
-            if enrolment.address and (old := left.get(same_repository_key(enrolment.address))):
-                text = (
-                    f"this repository was {old.id}'s; earlier work and decisions stay under that ID"
-                )
-                self.store.add(enrolment.student, Notice(time=self.clock(), text=text))
+    def _counted(self, contact: Contact) -> dict[str, datetime]:
+        """A lab that is switched off for a while keeps its time."""
+        return contact.counted_at | {lab.name: contact.time for lab in self.course.labs}
 
     def _collect_one(self, enrolment: Enrolment) -> Collected:
         student, start = enrolment.student, self.clock()
-        before = self.store.contact(student) or Contact(time=start)
+        damage: list[Damage] = []
+        before = self.store.contact(student, damage) or Contact(time=start)
+        if damage:
+            text = "the record of earlier collections was damaged, and has begun again"
+            self.store.add(student, Notice(time=start, text=text))
         try:
             if enrolment.address is None:
                 raise repositories.FetchError(enrolment.problem)
@@ -68,59 +83,95 @@ class Collector:
             return Collected(student=student.id, reached=False, new=[], problems=[str(error)])
 
     def _look(self, student: Student, address: str, before: Contact, start: datetime) -> Collected:
-        branch = self.course.manifest.classroom.branch
-        labs = [lab.name for lab in self.course.labs]
+        branch, labs = self.course.manifest.classroom.branch, self._course_files
         repository = without_password(address)
-        notices, new = [], []
+        notices = []
+        new: list[str] = []
         if same_repository_key(before.repository) != same_repository_key(repository):
             if before.repository:
                 notices.append(
                     f"the repository was {before.repository}; work from there still counts"
                 )
-            before = Contact(time=start)  # what was absent there says nothing about this one
-        commit, slot_problems = repositories.tip(address, branch), before.slot_problems
-        if commit != before.commit or not set(labs) <= set(before.looked_at):
-            found = repositories.snapshot(address, branch, labs, before.commit)
-            commit, slot_problems = found.commit, found.problems
+            # What was absent there says nothing about this one, but its collections still count.
+            before = Contact(time=start, counted_at=before.counted_at)
+        tips = repositories.tips(address, branch)
+        # The time is from before the fetch, since a push during the fetch may have been missed.
+        now = {"time": start, "repository": repository, "problem": ""}
+        contact = before.model_copy(update={**now, "looked_at": dict.fromkeys(labs, start)})
+        unchanged = (tips.commit, tips.others_digest) == (before.commit, before.branches)
+        if self.store.count_submissions(student) < before.submissions:
+            unchanged = False
+            notices.append("a submission's record is lost; if it is seen again, it counts from now")
+        if not unchanged or not labs.keys() <= before.looked_at.keys():
+            found = repositories.snapshot(address, branch, labs, before.commit, tips)
             if found.rewritten:
                 notices.append(
                     f"force-push: {before.commit[:10]} is gone; work seen earlier still counts"
                 )
-            new = self._keep(student, repository, found, before)
+            new, misplaced = self._keep(student, repository, found, before)
+            contact = contact.model_copy(
+                update={
+                    "commit": found.commit,
+                    "submissions": self.store.count_submissions(student),
+                    "branches": tips.others_digest,
+                    "slot_problems": found.problems,
+                    "not_pulled": found.not_pulled,
+                    "misplaced": misplaced,
+                }
+            )
         for text in notices:
             self.store.add(student, Notice(time=start, text=text))
-        # Last, so that after a kill the next run looks again. The time is from before the fetch,
-        # since a push during the fetch may have been missed.
-        contact = Contact(
-            time=start,
-            repository=repository,
-            commit=commit,
-            looked_at=dict.fromkeys(labs, start),
-            slot_problems=slot_problems,
-        )
-        self.store.set_contact(student, contact)
-        problems = [*notices, *(slot_problems[lab] for lab in labs if lab in slot_problems)]
+        # Last, so that after a kill the next run looks again.
+        counted = contact.model_copy(update={"counted_at": self._counted(contact)})
+        self.store.set_contact(student, counted)
+        problems = [*notices, *filter(None, map(contact.slot_problems.get, labs))]
         return Collected(student=student.id, reached=True, new=new, problems=problems)
+
+    @cached_property
+    def _course_files(self) -> dict[str, list[str]]:
+        """By lab, those that no student would take for the place to work in."""
+        return {
+            lab.name: [path.name for path in lab.folder.iterdir() if path.name != "baseline.cpp"]
+            for lab in self.course.labs
+        }
+
+    def _is_work(self, name: str, data: bytes) -> bool:
+        """By its code, or a comment that staff edit in a starter would make work of every slot."""
+        lab = self.course.lab(name)
+        if lab.is_starter(Source("", data)):
+            return False
+        return code_digest(data) != code_digest(lab.starter().data or b"")
 
     def _keep(
         self, student: Student, repository: str, found: repositories.Snapshot, before: Contact
-    ) -> list[str]:
+    ) -> tuple[list[str], dict[str, Misplaced]]:
+        """Returns the labs that have new work, and those with work that was not handed in."""
         seen = self.clock()
-        known = {(old.lab, old.sha256) for old in self.store.all(student, Submission)}
+        known = {(old.lab, old.sha256) for old in self.store.all(student, Submission, [])}
         new = []
         for lab, data in found.slots.items():
-            source = Source("", data)
-            if (lab, source.sha256) in known or self.course.lab(lab).is_starter(source):
+            if not self._is_work(lab, data):
+                continue
+            digest = self.store.add_source(data)
+            if (lab, digest) in known:
                 continue
             submission = Submission(
                 time=seen,
                 lab=lab,
-                sha256=self.store.add_source(data),
+                sha256=digest,
                 text_digest=text_digest(data),
+                code_digest=code_digest(data),
                 commit=found.commit,
                 repository=repository,
                 absent_at=before.looked_at.get(lab),
+                counts_from=before.counted_at.get(lab),
             )
             self.store.add(student, submission)
+            known.add((lab, digest))
             new.append(lab)
-        return new
+        misplaced = {
+            lab: place
+            for lab, place, data in reversed(found.strays)
+            if (lab, Source("", data).sha256) not in known and self._is_work(lab, data)
+        }
+        return new, misplaced

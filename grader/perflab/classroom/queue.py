@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from pathlib import Path
 from typing import Protocol
 
+from perflab.classroom.entries import TRIES_WHEN_INCONCLUSIVE
 from perflab.classroom.lanes import in_lanes
 from perflab.classroom.records import Student, Submission
-from perflab.classroom.scores import TRIES_WHEN_INCONCLUSIVE, Scorer
+from perflab.classroom.scores import Scorer
 from perflab.classroom.store import ClassStore
 from perflab.course.lab import Lab
 from perflab.course.source import Source
@@ -47,12 +50,15 @@ class Job:
     lab: Lab
     submission: Submission
     tries: int
+    judged: bool  # whether it has a verdict already
+    requested: bool  # by `class regrade`
 
 
 @dataclass
 class Backlog:
     jobs: list[Job] = field(default_factory=list)
     left_to_staff: int = 0
+    lost_sources: list[Path] = field(default_factory=list)
     anything_graded: bool = False
 
 
@@ -66,6 +72,7 @@ def backlog(
     everything: bool = False,
 ) -> Backlog:
     found = Backlog()
+    outdated: list[Job] = []
     tried_before: list[Job] = []
     for student in students:
         dossier = store.dossier(student)
@@ -79,10 +86,16 @@ def backlog(
                 if used >= TRIES_WHEN_INCONCLUSIVE:
                     found.left_to_staff += standing.incomplete
                     continue
-                job = Job(student, lab, entry.submission, TRIES_WHEN_INCONCLUSIVE - used)
-                # What failed before goes last, so that it cannot hold up the rest of the class.
-                (tried_before if entry.failed_last_time else found.jobs).append(job)
-    found.jobs += tried_before
+                if store.source(entry.submission.sha256) is None:
+                    found.lost_sources.append(store.source_path(entry.submission.sha256))
+                    continue
+                tries = TRIES_WHEN_INCONCLUSIVE - used
+                queue = outdated if entry.judged else found.jobs
+                (tried_before if entry.failed_last_time else queue).append(
+                    Job(student, lab, entry.submission, tries, entry.judged, requested=everything)
+                )
+    # Neither an upgrade nor what failed before may hold up new work.
+    found.jobs += [*outdated, *tried_before]
     return found
 
 
@@ -113,23 +126,30 @@ def _graded(
 
 
 def run_jobs(
-    store: ClassStore, grader: Grades, jobs: Sequence[Job], lanes: int = 1
+    store: ClassStore,
+    grader: Grades,
+    jobs: Sequence[Job],
+    lanes: int = 1,
+    clock: Callable[[], datetime] = lambda: datetime.now(UTC),
 ) -> Iterator[tuple[Job, Result, bool]]:
     """Yields each result once it is stored, and whether that was the job's last try."""
 
     def grade(job: Job) -> Result:
-        source = Source(job.lab.slot().name, store.source(job.submission.sha256))
-        return grader.grade(job.lab, source)
+        if (data := store.source(job.submission.sha256)) is None:
+            raise UsageError(f"{store.source_path(job.submission.sha256)} has just been altered.")
+        return grader.grade(job.lab, Source(job.lab.slot().name, data))
 
     # Retries wait for the end of the queue, by when the noise may have passed.
     for attempt in range(1, TRIES_WHEN_INCONCLUSIVE + 1):
         again = []
         for job, result in _graded(grade, jobs, lanes if attempt == 1 else 1):
+            used, requested = grader.environment(), job.requested
             store.attempts(job.student).add(
-                Attempt(environment=grader.environment(), result=result)
+                Attempt(time=clock(), environment=used, result=result, requested=requested)
             )
             last = not result.was_noisy or attempt == job.tries
             if not last:
-                again.append(job)
+                # Trying an undecided tier again belongs to the same regrade, and is no new one.
+                again.append(replace(job, requested=requested and not result.undecided))
             yield job, result, last
         jobs = again

@@ -23,19 +23,37 @@ class Student(Record):
     id: str
     name: str = ""
     email: str = ""
+    account: str = ""  # GitHub's number for them, which outlasts a change of name or address
+    filed_under: str = ""  # the ID that their folder is named for, if it is not `id`
+    joined: AwareDatetime | None = None  # None for those in the class's first roster
+    unlisted_since: AwareDatetime | None = None  # still in the class, but not in its latest roster
 
     @property
     def key(self) -> str:
         """A folder name that is safe whatever the ID holds."""
-        identifier = canonical_id(self.id)
+        identifier = canonical_id(self.filed_under or self.id)
         digest = hashlib.sha256(identifier.encode()).hexdigest()
         return f"{re.sub('[^a-z0-9]+', '_', identifier)[:32]}-{digest[:12]}"
 
 
-class ClassList(Stored):
-    """The roster as of the last collection."""
+class Outage(Record):
+    """Collections in a row that each failed for most of the class."""
 
+    first: AwareDatetime
+    last: AwareDatetime
+
+
+class ClassList(Record):
+    """The class as of the last collection. migration.py brings a folder of schema 1 up to date."""
+
+    version: Literal[1, 2] = Field(
+        default=2, serialization_alias="schema", validation_alias="schema"
+    )
+    time: AwareDatetime
     students: list[Student]
+    dropped: list[Student] = Field(default_factory=list)
+    deadlines: dict[str, AwareDatetime] = Field(default_factory=dict)  # by lab
+    outages: list[Outage] = Field(default_factory=list)
 
 
 class Submission(Stored):
@@ -44,10 +62,20 @@ class Submission(Stored):
     lab: str
     sha256: str = Field(pattern="^[0-9a-f]{64}$")
     text_digest: str  # the hash by which starters are known
+    code_digest: str | None = None  # the same for files that differ only in comments and layout
     commit: str
     repository: str
     # When the slot was last known to hold something else. They were pushed between the two.
     absent_at: AwareDatetime | None
+    # The collection before, whether or not that reached the repository. Lateness goes by this.
+    counts_from: AwareDatetime | None = None
+
+
+class Misplaced(Record):
+    """Work that is in the repository, but not in the slot of the branch that is collected."""
+
+    kind: Literal["file", "branch"]
+    name: str
 
 
 class Contact(Stored):
@@ -55,10 +83,16 @@ class Contact(Stored):
 
     repository: str = ""
     problem: str = ""  # why it failed, if it did
+    # By lab, the last collection that counts for this student. It need not have reached them.
+    counted_at: dict[str, AwareDatetime] = Field(default_factory=dict)
     # The rest describes the last success.
     commit: str = ""
+    submissions: int = 0  # how many were stored by then, so that a lost record is noticed
+    branches: str = ""  # a hash of the other branches' names and commits
     looked_at: dict[str, AwareDatetime] = Field(default_factory=dict)  # by lab
     slot_problems: dict[str, str] = Field(default_factory=dict)
+    not_pulled: list[str] = Field(default_factory=list)  # labs that have no folder there
+    misplaced: dict[str, Misplaced] = Field(default_factory=dict)
 
 
 class Notice(Stored):
@@ -76,3 +110,17 @@ class Decision(Stored):
     why: str
     until: AwareDatetime | None = None
     points: float | None = None
+
+
+class FormerScores(Stored):
+    """The scores that a release before schema 2 gave, where today's rules give others."""
+
+    scores: dict[str, float | None]  # by lab
+
+
+class Export(Stored):
+    """The cells that one export wrote into a gradebook, which a later one may therefore replace."""
+
+    download: str  # the hash of the file that was filled in
+    cells: dict[str, dict[str, float]]  # by student's key, and then by lab
+    replaced: dict[str, dict[str, float]]  # what an earlier export had left in those

@@ -34,6 +34,12 @@ class Line:
             f"{', '.join(names)}: {flag}" if 0 < len(names) < len(self.standings) else flag
             for flag, names in labs.items()
         ]
+        if since := self.dossier.student.unlisted_since:
+            found.append(f"not in the roster since {since:%Y-%m-%d}, and so not collected")
+        found += [
+            f"{damage.message} Restore that file from a backup. Deleting it loses what it held"
+            for damage in self.dossier.damage
+        ]
         return found + [f"{n.time:%Y-%m-%d}: {n.text}" for n in self.dossier.notices]
 
 

@@ -1,18 +1,22 @@
 """Finds submissions that match a staff file or each other. It never touches a score."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from datasketch import MinHash, MinHashLSH
 
-from perflab.course.source import Source, text_digest
+from perflab.course.lab import Lab
+from perflab.course.source import text_digest
 
 _GRAM = 6  # tokens
 _THRESHOLD = 0.8  # Jaccard similarity of what two files add to the starter
 # Honest answers to a small fix coincide, so below this only the very same text is a match.
 _LEAST_GRAMS = 40
 _PERMUTATIONS = 64
+# Nobody writes so many words of the staff's comment by chance, however short the fix.
+_PHRASE_WORDS = 6
 
 _TOKEN = re.compile(rb"//[^\n]*|/\*.*?(?:\*/|\Z)|#[ \t]*include[^\n]*|\w+|\S", re.DOTALL)
 _KEYWORDS = frozenset(
@@ -26,6 +30,7 @@ class Match:
     staff_files: list[str] = field(default_factory=list)
     students: list[str] = field(default_factory=list)
     digests: set[str] = field(default_factory=set)
+    by_comment: bool = False
 
     @property
     def identical(self) -> bool:
@@ -42,6 +47,18 @@ def _grams(data: bytes) -> set[bytes]:
     return {b" ".join(tokens[i : i + _GRAM]) for i in range(len(tokens) - _GRAM + 1)}
 
 
+def _phrases(text: bytes) -> set[tuple[bytes, ...]]:
+    words = re.findall(rb"\w+", text.lower())
+    return {tuple(words[i : i + _PHRASE_WORDS]) for i in range(len(words) - _PHRASE_WORDS + 1)}
+
+
+def _comment_phrases(data: bytes) -> set[tuple[bytes, ...]]:
+    """A phrase may go on in the next line, but not across code."""
+    runs = groupby(_TOKEN.findall(data), key=lambda token: token[:2] in (b"//", b"/*"))
+    comments = (b" ".join(tokens) for is_comment, tokens in runs if is_comment)
+    return {phrase for comment in comments for phrase in _phrases(comment)}
+
+
 class _Groups:
     """Each text joins the first leader that it resembles, which keeps the work near linear."""
 
@@ -54,11 +71,11 @@ class _Groups:
         self.by_digest: dict[str, Match] = {}
 
     def place(self, data: bytes) -> Match:
-        digest = text_digest(data)
-        if digest not in self.by_digest:
-            self.by_digest[digest] = self._nearest(_grams(data) - self._given)
-            self.by_digest[digest].digests.add(digest)
-        return self.by_digest[digest]
+        layout_aside = text_digest(b"".join(data.split()))
+        if layout_aside not in self.by_digest:
+            self.by_digest[layout_aside] = self._nearest(_grams(data) - self._given)
+        self.by_digest[layout_aside].digests.add(text_digest(data))
+        return self.by_digest[layout_aside]
 
     def _nearest(self, grams: set[bytes]) -> Match:
         if len(grams) < _LEAST_GRAMS:
@@ -74,14 +91,35 @@ class _Groups:
         return self._leaders[-1][1]
 
 
-def find_matches(
-    starter: Source, staff: Iterable[Source], submitted: Mapping[str, bytes]
-) -> list[Match]:
-    groups = _Groups(starter.data or b"")
-    for source in staff:
-        groups.place(source.data or b"").staff_files.append(source.name.rpartition("/")[2])
-    for student, data in submitted.items():
-        if data.strip():
-            groups.place(data).students.append(student)
+def _public_phrases(lab: Lab) -> set[tuple[bytes, ...]]:
+    """Whatever a student could have quoted."""
+    chapter = lab.root / "docs" / "chapters" / f"{lab.manifest.chapter}.md"
+    paths = [chapter, *(lab.folder / name for name in ("README.md", "task.hpp", "baseline.cpp"))]
+    texts = [path.read_bytes() for path in paths if path.is_file()]
+    return _phrases(b" ".join([*texts, *(hint.encode() for hint in lab.manifest.hints)]))
+
+
+def _add(names: list[str], more: Iterable[str]) -> None:
+    names += [name for name in dict.fromkeys(more) if name not in names]
+
+
+def find_matches(lab: Lab, submitted: Sequence[tuple[str, bytes]]) -> list[Match]:
+    """`submitted` has every version of each student's, since a copy may be disguised later."""
+    groups, public = _Groups(lab.starter().data or b""), _public_phrases(lab)
+    quoted: list[tuple[set[tuple[bytes, ...]], Match]] = []
+    for source in lab.staff("*") if lab.has_staff_files else []:
+        name, data = source.name.rpartition("/")[2], source.data or b""
+        groups.place(data).staff_files.append(name)
+        quoted.append((_comment_phrases(data) - public, Match([name], by_comment=True)))
+    for student, data in submitted:
+        if not data.strip():
+            continue
+        match = groups.place(data)
+        _add(match.students, [student])
+        if quoted and not match.staff_files:
+            own = _comment_phrases(data)
+            phrases, nearest = max(quoted, key=lambda staff: len(staff[0] & own))
+            _add(nearest.students, [student] if phrases & own else [])
     distinct = {id(match): match for match in groups.by_digest.values()}.values()
-    return [m for m in distinct if len(m.students) > 1 or (m.students and m.staff_files)]
+    found = [*distinct, *(match for _, match in quoted)]
+    return [m for m in found if len(m.students) > 1 or (m.students and m.staff_files)]

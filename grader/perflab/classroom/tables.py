@@ -1,18 +1,29 @@
-"""CSV files as spreadsheets save them, and as spreadsheets may safely open them."""
+"""Tables as spreadsheets save them, and as spreadsheets may safely open them."""
 
 import codecs
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable, Sequence
+import warnings
+import zipfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
+from bs4.dammit import UnicodeDammit
+
 from perflab.errors import UsageError
-from perflab.files import read_text
+from perflab.files import read_bytes
 
 MAX_TABLE_BYTES = 16 * 1024 * 1024
 _ROWS_BEFORE_HEADER = 20
+_MAX_UNPACKED_BYTES = 128 * 1024 * 1024
+_MAX_CELLS = 4_000_000
+_WORKBOOK, _OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_ROUNDED = re.compile(r"\d([.,]\d+)?e\+\d+", re.IGNORECASE)
+
+IsHeader = Callable[[set[str]], bool]
 
 
 def simplified(heading: str) -> str:
@@ -25,9 +36,9 @@ class Table:
     path: Path
     rows: list[list[str]]  # all of them, title rows and empty ones too
     header_at: int
-    delimiter: str
-    line_end: str
-    has_bom: bool
+    delimiter: str = ","
+    line_end: str = "\r\n"
+    has_bom: bool = False
 
     @property
     def header(self) -> list[str]:
@@ -44,6 +55,15 @@ class Table:
             return f"it has more cells than the header; quote a cell that holds {self.delimiter!r}"
         return None
 
+    def require_whole_ids(self, column: int) -> None:
+        for number, row in self.body():
+            if _ROUNDED.fullmatch(cell(row, column)):
+                raise UsageError(
+                    f"{self.path}, row {number}: a spreadsheet has rounded the ID to "
+                    f"{cell(row, column)}, and its last digits are lost. Download the file again, "
+                    "and use it as it is, or format that column as text before you save it."
+                )
+
     def to_bytes(self) -> bytes:
         text = io.StringIO()
         csv.writer(text, delimiter=self.delimiter, lineterminator=self.line_end).writerows(
@@ -56,32 +76,82 @@ def cell(row: Sequence[str], column: int | None) -> str:
     return row[column].strip() if column is not None and column < len(row) else ""
 
 
-def read_table(path: Path, is_header: Callable[[set[str]], bool], expected: str) -> Table:
+def read_table(path: Path, is_header: IsHeader, expected: str) -> Table:
+    data = read_bytes(path, MAX_TABLE_BYTES)
+    if data.startswith(_OLD_WORKBOOK):
+        raise UsageError(f"{path}: it is an .xls file, or has a password. Save it as .xlsx or CSV.")
+    read = _read_workbook if data.startswith(_WORKBOOK) else _read_csv
+    if (table := read(path, data, is_header)) is None:
+        raise UsageError(f"{path}: found no header row. It needs {expected}.")
+    return table
+
+
+def _header_at(rows: Iterable[Sequence[str]], is_header: IsHeader) -> int | None:
+    first = enumerate(islice(rows, _ROWS_BEFORE_HEADER + 1))
+    return next((n for n, row in first if row[1:] and is_header(set(map(simplified, row)))), None)
+
+
+def _read_csv(path: Path, data: bytes, is_header: IsHeader) -> Table | None:
     """The delimiter is the one under which a header appears."""
-    text = read_text(path, MAX_TABLE_BYTES)
-    with path.open("rb") as file:
-        has_bom = file.read(3) == codecs.BOM_UTF8
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
     for delimiter in ",;\t":
         rows: list[list[str]] = []
-        header_at = None
-        reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True)
+        broken = None
         try:
-            for row in reader:
-                if header_at is None and len(row) > 1 and is_header(set(map(simplified, row))):
-                    header_at = len(rows)
-                rows.append(row)
-                if header_at is None and len(rows) > _ROWS_BEFORE_HEADER:
-                    break
+            rows += csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True)
         except csv.Error as error:
-            if header_at is not None:
-                raise UsageError(
-                    f"{path}, row {len(rows) + 1}: check its quotes ({error})."
-                ) from error
-        if header_at is not None:
-            return Table(
-                path, rows, header_at, delimiter, "\r\n" if "\r\n" in text else "\n", has_bom
-            )
-    raise UsageError(f"{path}: found no header row. It needs {expected}.")
+            broken = error
+        if (header_at := _header_at(rows, is_header)) is None:
+            continue
+        if broken:
+            raise UsageError(f"{path}, row {len(rows) + 1}: check its quotes ({broken}).")
+        line_end = "\r\n" if "\r\n" in text else "\n"
+        return Table(path, rows, header_at, delimiter, line_end, data.startswith(codecs.BOM_UTF8))
+    return None
+
+
+def _read_workbook(path: Path, data: bytes, is_header: IsHeader) -> Table | None:
+    try:
+        if (
+            sum(f.file_size for f in zipfile.ZipFile(io.BytesIO(data)).infolist())
+            > _MAX_UNPACKED_BYTES
+        ):
+            raise UsageError(f"{path}: it unpacks to over {_MAX_UNPACKED_BYTES >> 20} MiB.")
+        sheets = dict(_sheets(path, data))
+    except UsageError:
+        raise
+    except Exception as error:  # openpyxl passes on whatever a damaged file causes
+        raise UsageError(f"{path}: it cannot be read as an .xlsx workbook ({error}).") from error
+    tables = {
+        title: Table(path, rows, header_at)
+        for title, rows in sheets.items()
+        if (header_at := _header_at(rows, is_header)) is not None
+    }
+    if len(tables) > 1:
+        raise UsageError(
+            f"{path}: the sheets {' and '.join(tables)} could each be meant. Keep one."
+        )
+    return next(iter(tables.values()), None)
+
+
+def _sheets(path: Path, data: bytes) -> Iterator[tuple[str, list[list[str]]]]:
+    import openpyxl
+
+    def as_text(value: object) -> str:
+        whole = isinstance(value, float) and value.is_integer() and value < 1e15
+        return "" if value is None else f"{value:.0f}" if whole else str(value)
+
+    cells = 0
+    with warnings.catch_warnings(action="ignore"):  # about styles and other parts that it skips
+        for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True):
+            # Some programs state a wrong size.
+            sheet.reset_dimensions()
+            rows = []
+            for row in sheet.iter_rows(values_only=True):
+                if (cells := cells + 1 + len(row)) > _MAX_CELLS:
+                    raise UsageError(f"{path}: it is over the limit of {_MAX_CELLS:,} cells.")
+                rows.append(list(map(as_text, row)))
+            yield sheet.title, rows
 
 
 def new_csv(rows: Iterable[Sequence[str]]) -> bytes:

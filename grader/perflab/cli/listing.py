@@ -17,7 +17,7 @@ def list_labs(json: common.Json = False) -> None:
     rows = []
     for lab in course.labs:
         history = store.history(lab.name)
-        for problem in history.unreadable:
+        for problem in history.unreadable.values():
             common.warn(f"Passing over an attempt. {problem}")
         goals = goals_for(lab, environment, profiles)
         rows.append(

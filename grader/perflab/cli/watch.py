@@ -51,7 +51,7 @@ def _grade(name: str, slot: Source, *, container: bool) -> None:
     common.out.print(Rule(style="dim"), render_result(result, common.out.width))
 
     history = AttemptStore.of_course(course.root).history(name)
-    for problem in history.unreadable:
+    for problem in history.unreadable.values():
         common.warn(f"Passing over an attempt. {problem}")
     if attempts := [attempt for attempt in history.attempts if attempt.result.source == slot.name]:
         best = progress(lab, result.targets, None, attempts).metric

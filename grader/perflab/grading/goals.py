@@ -80,3 +80,10 @@ def speedup_goals(lab: Lab, environment: Environment, profiles: Sequence[Profile
         return replace(defaults, calibrated=True, unsupported=calibration.remark)
     best = max((metric.median for metric in calibration.measured.values()), default=None)
     return Goals(calibration.targets, calibrated=True, staff_best=best)
+
+
+def lacks_its_calibration(lab: Lab, environment: Environment, profiles: Sequence[Profile]) -> bool:
+    """Whether the default targets would stand in for calibrated ones. No official grade may."""
+    goals = goals_for(lab, environment, profiles)
+    by_targets = lab.manifest.metric == "speedup" and goals.thresholds is None
+    return by_targets and not goals.calibrated and any(lab.name in each.labs for each in profiles)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from perflab.classroom import aliases
+from perflab.classroom.records import Outage
 from perflab.classroom.scores import Standing
 from perflab.classroom.sheet import Line, score_text
 from perflab.classroom.similarity import Match
@@ -67,7 +68,13 @@ class ClassPages:
     secret: bytes
     now: datetime
 
-    def write(self, folder: Path, matches: Mapping[str, Sequence[Match]], base_url: str) -> None:
+    def write(
+        self,
+        folder: Path,
+        matches: Mapping[str, Sequence[Match]],
+        outages: Sequence[Outage],
+        base_url: str,
+    ) -> None:
         moment = partial(show_moment, timezone=self.course.manifest.timezone)
         shared = {
             "caption": f"{self.course.manifest.title} · as of {moment(self.now)}",
@@ -110,6 +117,7 @@ class ClassPages:
             attention=[(line, found) for line in self.sheet if (found := line.attention())],
             labs=[self._summary(index) for index in range(len(self.course.labs))],
             matches=matches,
+            outages=outages,
             pages=names,
         )
         (folder / "links.csv").write_bytes(new_csv(links))

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
+from perflab.classroom.entries import Entry
 from perflab.classroom.records import Decision
-from perflab.classroom.scores import Entry
 from perflab.classroom.sheet import Line, score_text
 from perflab.classroom.store import ClassStore
 from perflab.course.deadlines import show_moment

@@ -20,12 +20,13 @@ class Attempt(Record):
     time: AwareDatetime = Field(default_factory=lambda: datetime.now(UTC))
     environment: Environment
     result: Result
+    requested: bool | None = None  # in a class, whether staff asked for it with `class regrade`
 
 
 @dataclass(frozen=True)
 class History:
     attempts: list[Attempt]  # oldest first
-    unreadable: list[str]  # one message for each file that was passed over
+    unreadable: dict[Path, str]  # the files that were passed over, each with a message
 
 
 @dataclass(frozen=True)
@@ -43,10 +44,10 @@ class AttemptStore:
 
     def history(self, lab: str) -> History:
         """Of one lab, or of all for "*"."""
-        attempts, unreadable = [], []
+        attempts, unreadable = [], {}
         for path in sorted(self.folder.glob(f"{lab}/*.json")):
             try:
                 attempts.append(read_json(path, Attempt, _MAX_ATTEMPT_BYTES))
             except UsageError as error:
-                unreadable.append(str(error).splitlines()[0])
+                unreadable[path] = str(error).splitlines()[0]
         return History(sorted(attempts, key=lambda attempt: attempt.time), unreadable)

@@ -1,6 +1,7 @@
 """Confirms, once for each runner, that a lab's thresholds separate its fair and weak solutions."""
 
 import hashlib
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal
@@ -9,6 +10,7 @@ from pydantic import AwareDatetime, Field
 
 from perflab.course.lab import Lab
 from perflab.course.source import Source, code_digest
+from perflab.errors import UsageError
 from perflab.files import read_json, write_atomically
 from perflab.grading.grader import Grader
 from perflab.grading.verification import Claim, Expectation, tier_expectations, verify
@@ -52,7 +54,10 @@ def separation(grader: Grader, lab: Lab, folder: Path, *, retry: bool) -> Separa
     """The stored one if there is one. With `retry`, a stored failure is raced again."""
     environment = grader.environment()
     key = hashlib.sha256(f"{environment.runner} {version_of(lab)}".encode()).hexdigest()[:16]
-    stored = [read_json(path, Separation) for path in folder.glob(f"{lab.name}-{key}-*.json")]
+    stored = []
+    for path in folder.glob(f"{lab.name}-{key}-*.json"):
+        with suppress(UsageError):  # a damaged one is raced again
+            stored.append(read_json(path, Separation))
     latest = max(stored, key=lambda each: each.time, default=None)
     if latest and not (retry and latest.obstacle):
         return latest

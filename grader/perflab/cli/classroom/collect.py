@@ -1,4 +1,5 @@
 import shutil
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
 
@@ -7,17 +8,26 @@ import typer
 from perflab.cli import common
 from perflab.cli.classroom import shared
 from perflab.errors import UnfitMachineError
+from perflab.render.text import plain
 
 
 def collect(
     roster: Annotated[
-        Path | None, typer.Argument(help="A CSV file.", show_default="roster.csv in the course")
+        Path | None,
+        typer.Argument(help="A CSV or .xlsx file.", show_default="roster.csv in the course"),
     ] = None,
+    drop_missing: Annotated[
+        bool, typer.Option("--drop-missing", help="Whoever this roster lacks has left the class.")
+    ] = False,
+    same_class: Annotated[
+        bool, typer.Option("--same-class", help="Go on, though it looks like a new term.")
+    ] = False,
     results: shared.Results = None,
     json: common.Json = False,
 ) -> None:
     """Fetch every student's slots, and note when each was first seen."""
     from perflab.classroom.collecting import Collector
+    from perflab.classroom.enrolling import enrol
     from perflab.classroom.roster import read_roster
 
     scorer, store = shared.open_class(results)
@@ -25,13 +35,23 @@ def collect(
     read = read_roster(roster or course.root / "roster.csv", course.manifest.classroom.repository)
     if not shutil.which("git"):
         raise UnfitMachineError("git is not installed. Try: sudo apt-get install git")
-    for remark in read.remarks:
-        common.warn(remark)
+    chosen = ", ".join(f"{heading!r} for {what}" for what, heading in read.columns.items())
+    common.err.print(plain(f"Columns: {chosen}.", "dim"), soft_wrap=True)
     status, collected = common.StatusLine(), []
-    with store.lock("collect", shared.waiting), status.about("collecting"):
-        for one in Collector(course, store).collect(read.enrolments):
-            collected.append(one)
-            status(f"{len(collected)} of {len(read.enrolments)}")
+    with store.lock("collect", shared.waiting):
+        now = datetime.now(UTC)
+        enrolled = enrol(course, store, read, now, drop_missing=drop_missing, same_class=same_class)
+        for remark in (*read.remarks, *enrolled.remarks):
+            common.warn(remark)
+        with status.about("collecting"):
+            for one in Collector(course, store).collect(enrolled):
+                collected.append(one)
+                status(f"{len(collected)} of {len(read.enrolments)}")
+        if any(outage.last == now for outage in store.class_list().outages):
+            common.warn(
+                "This collection failed for most of the class, so it makes nobody late and gives "
+                "no zero to those that it missed. Check the roster, network and credentials."
+            )
     reached = sum(one.reached for one in collected)
     if json:
         common.print_json({"schema": 1, "students": collected})

@@ -5,13 +5,20 @@ import math
 from datetime import UTC, datetime
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from perflab.cli import common
 from perflab.cli.classroom import shared
 from perflab.course.deadlines import parse_moment, resolve_moment
+from perflab.course.lab import Lab
 from perflab.errors import UsageError
+
+if TYPE_CHECKING:
+    from perflab.classroom.records import Student
+    from perflab.classroom.scores import Scorer
+    from perflab.classroom.store import ClassStore
 
 LabName = Annotated[str, typer.Argument(metavar="LAB")]
 Why = Annotated[str, typer.Option("--why", help="The reason, for the record. Staff only.")]
@@ -26,29 +33,40 @@ class Timeliness(StrEnum):
 def _record(
     student: str, lab: str, why: str, by: str | None, results: Path | None, **fields: object
 ) -> None:
+    scorer, store = shared.open_class(results)
+    _decide(scorer, store, store.student(student), scorer.course.lab(lab), why, by, **fields)
+
+
+def _decide(
+    scorer: "Scorer",
+    store: "ClassStore",
+    student: "Student",
+    lab: Lab,
+    why: str,
+    by: str | None,
+    **fields: object,
+) -> None:
     from perflab.classroom.records import Decision
     from perflab.classroom.sheet import score_text
     from perflab.render.student import describe_decision
 
-    scorer, store = shared.open_class(results)
-    who, chosen = store.student(student), scorer.course.lab(lab)
     if not 0 < len(why.strip()) <= 2000:
         raise UsageError("--why needs a reason, of at most 2,000 characters.")
+    who = by or getpass.getuser()
     decision = Decision.model_validate(
-        {
-            "time": datetime.now(UTC),
-            "lab": chosen.name,
-            "who": by or getpass.getuser(),
-            "why": why,
-            **fields,
-        }
+        {"time": datetime.now(UTC), "lab": lab.name, "who": who, "why": why, **fields}
     )
-    if decision.until and (chosen.deadline is None or decision.until <= chosen.deadline):
-        raise UsageError(f"That extends nothing: {chosen.name} has no deadline before that time.")
-    store.add(who, decision)
-    standing = scorer.standing(store.dossier(who), chosen)
+    if decision.until and (lab.deadline is None or decision.until <= lab.deadline):
+        raise UsageError(f"That extends nothing: {lab.name} has no deadline before that time.")
+    if decision.points is not None and decision.points > lab.most_points:
+        raise UsageError(
+            f"{decision.points:g} is too much: {lab.name} is worth {lab.points:g} points, and "
+            f"{lab.most_points:g} with the bonus. Give the score in points, not as a percentage."
+        )
+    store.add(student, decision)
+    standing = scorer.standing(store.dossier(student), lab)
     shared.say(describe_decision(decision, scorer.course.manifest.timezone), "dim")
-    shared.say(f"{who.id}  {chosen.name}  {standing.state}  {score_text(standing)}")
+    shared.say(f"{student.id}  {lab.name}  {standing.state}  {score_text(standing)}")
 
 
 def extend(
@@ -78,7 +96,7 @@ def excuse(
 def override(
     student: shared.StudentId,
     lab: LabName,
-    points: Annotated[float, typer.Argument(min=0, max=10_000, help="The final score.")],
+    points: Annotated[float, typer.Argument(min=0, help="The final score, in points.")],
     why: Why,
     by: By = None,
     results: shared.Results = None,
@@ -97,33 +115,33 @@ def settle(
     by: By = None,
     results: shared.Results = None,
 ) -> None:
-    """Rule on work that arrived during a gap in collection: at its start, or at its end."""
+    """Count the work so far from when it was last seen to be absent, or from when first seen."""
     _record(student, lab, why, by, results, kind=ruling.value)
 
 
 def withdraw(
     student: shared.StudentId, lab: LabName, why: Why, by: By = None, results: shared.Results = None
 ) -> None:
-    """Cancel every earlier decision about this student and lab."""
+    """Cancel the earlier decisions about this student and lab, apart from confirmations."""
     _record(student, lab, why, by, results, kind="withdrawal")
 
 
 def confirm(
-    lab: LabName,
     why: Why,
+    labs: common.Labs = None,
     student: Annotated[
         str | None, typer.Option(help="Only this student.", show_default="all")
     ] = None,
     by: By = None,
     results: shared.Results = None,
 ) -> None:
-    """Accept the lower scores that a regrade of this lab gave."""
+    """Accept the scores that await confirmation after a regrade or an upgrade."""
     scorer, store = shared.open_class(results)
-    chosen = scorer.course.lab(lab)
-    students = [store.student(student)] if student else store.students()
-    lowered = [
-        s for s in students if scorer.standing(store.dossier(s), chosen).unconfirmed is not None
-    ]
-    for each in lowered:
-        _record(each.id, lab, why, by, results, kind="confirmation")
-    shared.say(f"Scores lowered: {len(lowered)}.")
+    chosen, changed = scorer.course.select(labs), 0
+    for each in [store.student(student)] if student else store.students():
+        dossier = store.dossier(each)
+        for lab in chosen:
+            if scorer.standing(dossier, lab).proposal:
+                _decide(scorer, store, each, lab, why, by, kind="confirmation")
+                changed += 1
+    shared.say(f"Scores changed: {changed}.")

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -5,6 +6,7 @@ import typer
 
 from perflab.cli import common
 from perflab.cli.classroom import shared
+from perflab.course.course import Course
 from perflab.errors import UsageError
 from perflab.files import write_atomically
 
@@ -12,7 +14,7 @@ from perflab.files import write_atomically
 def export(
     gradebook: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Fill in this download from Canvas or Moodle."),
+        typer.Option(metavar="FILE", help="Fill in this download of your gradebook."),
     ] = None,
     out: Annotated[
         Path | None,
@@ -27,10 +29,19 @@ def export(
         str | None,
         typer.Option(metavar="COLUMN", help="The gradebook's column with the roster's IDs."),
     ] = None,
+    out_of: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="[LAB=]POINTS", help="A column's maximum, where the file states none."
+        ),
+    ] = None,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Also replace cells that no export wrote.")
+    ] = False,
     results: shared.Results = None,
 ) -> None:
     """Write the scores as CSV, or fill in a copy of a gradebook."""
-    from perflab.classroom.gradebook import fill_gradebook
+    from perflab.classroom.gradebook.filling import Choices, fill_gradebook
     from perflab.classroom.sheet import class_sheet, plain_csv
 
     scorer, store = shared.open_class(results)
@@ -39,14 +50,13 @@ def export(
     if target.exists() and not target.is_file():
         raise UsageError(f"--out: {target} is not a regular file.")
     if gradebook is None:
-        if mapping or id_column:
-            raise UsageError("--map and --id-column need --gradebook.")
+        if mapping or id_column or out_of or overwrite:
+            raise UsageError("--map, --id-column, --out-of and --overwrite need --gradebook.")
         write_atomically(target, plain_csv(sheet))
         for line in sheet:
-            if line.incomplete:
-                common.warn(
-                    f"{line.dossier.student.id} is not fully judged: {'; '.join(line.attention())}"
-                )
+            if attention := "; ".join(line.attention()):
+                state = "is not fully judged" if line.incomplete else "needs attention"
+                common.warn(f"{line.dossier.student.id} {state}: {attention}")
     else:
         if target.resolve() == gradebook.resolve():
             raise UsageError("That would overwrite the download. Choose another file with --out.")
@@ -54,14 +64,27 @@ def export(
             raise UsageError(f"--map {malformed[0]}: write LAB=COLUMN.")
         pairs = (pair.split("=", 1) for pair in mapping or [])
         columns = {scorer.course.lab(lab).name: column for lab, column in pairs}
-        filled = fill_gradebook(gradebook, sheet, id_column, columns)
+        choices = Choices(id_column, columns, _maxima(scorer.course, out_of or []), overwrite)
+        filled = fill_gradebook(gradebook, sheet, store.exports(), choices, scorer.now)
         write_atomically(target, filled.data)
-        shared.say(f"Joined on {filled.id_column!r}.", "dim")
-        for lab, column in filled.columns.items():
-            shared.say(f"{lab} goes to {column!r}.", "dim")
+        if filled.record.cells:
+            store.add_export(filled.record)
+        for decision in filled.decisions:
+            shared.say(decision, "dim")
         for change in filled.changes:
             shared.say(change)
         for warning in filled.warnings:
             shared.say(warning, "yellow")
         shared.say(f"Cells changed: {len(filled.changes)}.")
     shared.say(f"Wrote {shared.shown(target)}")
+
+
+def _maxima(course: Course, given: list[str]) -> dict[str, float]:
+    """By lab. One that names no lab stands for all the others."""
+    maxima: dict[str, float] = {}
+    for text in sorted(given, key=lambda text: "=" in text):
+        name, _, points = text.rpartition("=")
+        if not re.fullmatch(r"[1-9]\d{0,4}(\.\d+)?", points):
+            raise UsageError(f"--out-of {text}: write POINTS or LAB=POINTS, such as 100.")
+        maxima |= {lab.name: float(points) for lab in course.select([name] if name else None)}
+    return maxima

@@ -14,8 +14,8 @@ from perflab.results.model import Outcome
 
 if TYPE_CHECKING:
     from perflab.classroom.queue import Backlog
+    from perflab.classroom.scores import Scorer
     from perflab.classroom.store import ClassStore
-    from perflab.course.course import Course
     from perflab.course.lab import Lab
     from perflab.grading.grader import Grader
 
@@ -45,7 +45,7 @@ def grade(
     students = part.of(store.students())
     with store.lock("grade", shared.waiting):
         work = backlog(store, scorer, students, chosen, retry=retry)
-        _work_through(scorer.course, store, work, chosen, lanes, retry=retry)
+        _work_through(scorer, store, work, chosen, lanes, retry=retry)
 
 
 def regrade(
@@ -58,7 +58,7 @@ def regrade(
     who, chosen = [store.student(student)], scorer.course.select(labs)
     with store.lock("grade", shared.waiting):
         work = backlog(store, scorer, who, chosen, everything=True)
-        _work_through(scorer.course, store, work, chosen)
+        _work_through(scorer, store, work, chosen)
 
 
 def merge(
@@ -68,10 +68,11 @@ def merge(
     """Take in the results of other machines."""
     from perflab.classroom.store import ClassStore
 
-    _, store = shared.open_class(results)
+    scorer, store = shared.open_class(results)
     with store.lock("collect", shared.waiting):
         for folder in folders:
             shared.say(f"{folder}: took {store.merge(ClassStore(folder))} files.")
+    shared.bring_up_to_date(store, scorer)
 
 
 def _unfit_labs(
@@ -82,6 +83,7 @@ def _unfit_labs(
     *,
     retry: bool,
 ) -> set[str]:
+    from perflab.grading.goals import lacks_its_calibration
     from perflab.runner.readiness import readiness
     from perflab.runner.separation import separation
 
@@ -90,7 +92,13 @@ def _unfit_labs(
         with status.about(lab.name):
             ready = readiness(grader, lab, build=True)
             obstacle = None if ready.gradable else ready.remark
-            if ready.gradable and lab.opponents:
+            if ready.gradable and lacks_its_calibration(lab, grader.environment(), grader.profiles):
+                obstacle = (
+                    "Its calibration is for another version of the lab, or another runner, and the "
+                    f"default targets would demand something else. Run `perflab calibrate "
+                    f"{lab.name} --container`. Until then its submissions wait with no score."
+                )
+            elif ready.gradable and lab.opponents:
                 obstacle = separation(grader, lab, store.runners, retry=retry).obstacle
         if obstacle:
             unfit.add(lab.name)
@@ -109,14 +117,14 @@ def _unfit_labs(
         )
     if uncalibrated:
         common.warn(
-            f"No profile fits this runner and today's {', '.join(uncalibrated)}, so the default "
+            f"No runner is calibrated for {', '.join(uncalibrated)}, so the default "
             "targets apply. Give the lab thresholds, or run `perflab calibrate --container`."
         )
     return unfit
 
 
 def _work_through(
-    course: "Course",
+    scorer: "Scorer",
     store: "ClassStore",
     work: "Backlog",
     chosen: Sequence["Lab"],
@@ -128,10 +136,12 @@ def _work_through(
     from perflab.classroom.queue import run_jobs
 
     status = common.StatusLine()
-    grader = common.open_grader(course, status, container=True)
+    grader = common.open_grader(scorer.course, status, container=True)
     grader.toolchain.warns_of_missing_includes = False
     with status.about(""):
         grader.toolchain.environment()  # without an engine, this refuses
+    for path in dict.fromkeys(work.lost_sources):
+        common.warn(f"{path} is lost or altered, and so is not graded. Restore it from a backup.")
     jobs = work.jobs
     # All of them on a trial run before the term, when a lab can still be switched off.
     waiting = {job.lab.name for job in jobs}
@@ -162,10 +172,19 @@ def _work_through(
         ) from error
     counts = [f"{count} {outcome}" for outcome, count in (+outcomes).most_common()]
     unjudged = len(jobs) - sum(count for outcome, count in outcomes.items() if outcome.is_verdict)
-    unjudged += work.left_to_staff + undecided
+    unjudged += work.left_to_staff + undecided + len(work.lost_sources)
     shared.say(
         f"Graded {len(possible)}: {', '.join(counts)}." if possible else "Nothing is left to grade."
     )
+    regraded = {(job.student, job.lab.name): job.lab for job in possible if job.judged}
+    if changed := sum(
+        scorer.standing(store.dossier(student), lab).proposal is not None
+        for (student, _), lab in regraded.items()
+    ):
+        common.warn(
+            f"Scores that the regrade would change: {changed}. They stand until `perflab class "
+            "confirm`, and `perflab class report` lists them."
+        )
     if unjudged:
         common.warn(
             f"Without a verdict, or with a tier undecided: {unjudged}. "

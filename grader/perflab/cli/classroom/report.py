@@ -1,4 +1,3 @@
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
 
@@ -29,17 +28,15 @@ def report(
     sheet = class_sheet(store, scorer)
     matches = {}
     for index, lab in enumerate(scorer.course.labs):
-        submitted = {
-            line.dossier.student.id: store.source(best.submission.sha256)
+        submitted = [
+            (line.dossier.student.id, store.source(entry.submission.sha256) or b"")
             for line in sheet
-            if (best := line.standings[index].best)
-        }
-        staff = lab.staff("*") if (lab.folder / "staff").is_dir() else []
-        matches[lab.name] = find_matches(lab.starter(), staff, submitted)
+            for entry in line.standings[index].entries
+        ]
+        matches[lab.name] = find_matches(lab, submitted)
     folder = out or store.folder / "report"
-    ClassPages(scorer.course, sheet, store.secret(), datetime.now(UTC)).write(
-        folder, matches, base_url
-    )
+    pages = ClassPages(scorer.course, sheet, store.secret(), scorer.now)
+    pages.write(folder, matches, store.class_list().outages, base_url)
     folder = shared.shown(folder)
     shared.say(f"For staff:  {folder / 'overview.html'} and {folder / 'links.csv'}")
     shared.say(f"To publish: {folder / 'public'}")
@@ -56,5 +53,7 @@ def show(student: shared.StudentId, results: shared.Results = None) -> None:
     scorer, store = shared.open_class(results)
     dossier = store.dossier(store.student(student))
     line, nearby = Line(dossier, scorer.standings(dossier)), ClassStore(shared.shown(store.folder))
+    if dossier.student not in store.students():
+        shared.say("Dropped from the class. A row in the roster would bring them back.", "yellow")
     for text in render_student(line, nearby, scorer.course.manifest.timezone):
         common.out.print(text, soft_wrap=True)

@@ -28,7 +28,23 @@ def open_class(results: Path | None) -> tuple["Scorer", "ClassStore"]:
 
     course = common.open_course()
     store = ClassStore(results or course.root / "results" / "class")
-    return Scorer(course, load_profiles(course.root)), store
+    scorer = Scorer(course, load_profiles(course.root))
+    bring_up_to_date(store, scorer)
+    return scorer, store
+
+
+def bring_up_to_date(store: "ClassStore", scorer: "Scorer") -> None:
+    from perflab.classroom.migration import migrate, needs_migration
+
+    if not needs_migration(store):
+        return
+    with store.lock("collect", waiting):
+        if needs_migration(store) and (differing := migrate(store, scorer)):
+            common.warn(
+                f"This class is from an earlier release. Scores that today's rules would change: "
+                f"{differing}. They stand until `perflab class confirm`, and `perflab class "
+                "report` lists them."
+            )
 
 
 def say(text: str, style: str = "") -> None:

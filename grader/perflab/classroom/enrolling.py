@@ -1,0 +1,162 @@
+"""Brings the class list up to date with a roster. Nobody leaves the class unless staff say so."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+
+from perflab.classroom.addresses import same_repository_key
+from perflab.classroom.records import ClassList, Notice, Student, canonical_id
+from perflab.classroom.roster import Enrolment, Roster
+from perflab.classroom.store import ClassStore
+from perflab.course.course import Course
+from perflab.errors import UsageError
+
+# Longer than a break within a term, and shorter than any term.
+_ANOTHER_TERM = timedelta(days=60)
+
+
+@dataclass
+class Enrolled:
+    class_list: ClassList
+    enrolments: list[Enrolment]  # with each student as the class list has them
+    remarks: list[str] = field(default_factory=list)
+
+
+def enrol(
+    course: Course,
+    store: ClassStore,
+    roster: Roster,
+    now: datetime,
+    *,
+    drop_missing: bool = False,
+    same_class: bool = False,
+) -> Enrolled:
+    deadlines = {lab.name: lab.deadline for lab in course.labs if lab.deadline}
+    old = store.class_list() if store.has_class() else ClassList(time=now, students=[])
+    repositories = {
+        student.key: same_repository_key(contact.repository)
+        for student in (*old.dropped, *old.students)
+        if (contact := store.contact(student, [])) and contact.repository
+    }
+    matches = _match(roster, old, repositories)
+    present = {student.key for student in matches.values()}
+    missing = [student for student in old.students if student.key not in present]
+    if not same_class:
+        size = len(roster.enrolments)
+        _require_same_class(store, old, deadlines, now, min(len(missing), size - len(matches)), size)
+
+    taken = {student.key for student in (*old.students, *old.dropped)}
+    enrolments, remarks = [], []
+    for index, enrolment in enumerate(roster.enrolments):
+        listed = enrolment.student
+        if known := matches.get(index):
+            student = _updated(known, listed, keep_id=not roster.has_ids and bool(listed.account))
+            if canonical_id(student.id) != canonical_id(known.id):
+                text = f"their ID was {known.id}; their work and decisions have followed"
+                store.add(student, Notice(time=now, text=text))
+                remarks.append(f"{student.id}: {text}.")
+        else:
+            filed_under = f"{listed.id} {now:%Y%m%d%H%M%S}" if listed.key in taken else ""
+            # Schema 1 kept the records of a student who left, but did not list them.
+            returns = not filed_under and store.contact(listed, []) is not None
+            joined = now if old.students and not returns else None
+            student = listed.model_copy(update={"joined": joined, "filed_under": filed_under})
+        enrolments.append(replace(enrolment, student=student))
+
+    left = {canonical_id(identifier) for identifier in roster.dropped}
+    dropped = [each for each in missing if drop_missing or canonical_id(each.id) in left]
+    unlisted = [
+        student.model_copy(update={"unlisted_since": student.unlisted_since or now})
+        for student in missing
+        if student not in dropped
+    ]
+    if dropped:
+        remarks.append(f"Dropped from the class, with their records kept: {_some(dropped)}.")
+    if unlisted:
+        remarks.append(
+            f"Not in this roster, and so not collected: {_some(unlisted)}. They stay in the class. "
+            "If they have left it, run this once with --drop-missing."
+        )
+    class_list = ClassList(
+        time=now,
+        students=[*(enrolment.student for enrolment in enrolments), *unlisted],
+        dropped=[*(student for student in old.dropped if student.key not in present), *dropped],
+        deadlines=deadlines,
+        outages=old.outages,
+    )
+    return Enrolled(class_list, _without_shared(enrolments, repositories), remarks)
+
+
+def _some(students: list[Student]) -> str:
+    more = f" and {len(students) - 10} more" if len(students) > 10 else ""
+    return ", ".join(student.id for student in students[:10]) + more
+
+
+def _match(roster: Roster, old: ClassList, repositories: dict[str, str]) -> dict[int, Student]:
+    """The student whom each row of the roster continues, by the surest sign first."""
+
+    def signs(student: Student, repository: str) -> list[str]:
+        identifier = canonical_id(student.id)
+        first = [identifier, student.account] if roster.has_ids else [student.account, identifier]
+        return [*first, repository]
+
+    rows = [
+        signs(each.student, same_repository_key(each.address) if each.address else "")
+        for each in roster.enrolments
+    ]
+    free = {student.key: student for student in (*old.dropped, *old.students)}
+    matches: dict[int, Student] = {}
+    for sign in range(3):
+        known = {signs(each, repositories.get(key, ""))[sign]: key for key, each in free.items()}
+        counts = Counter(row[sign] for row in rows)
+        for index, row in enumerate(rows):
+            if index not in matches and row[sign] and counts[row[sign]] == 1 and row[sign] in known:
+                matches[index] = free.pop(known[row[sign]])
+    return matches
+
+
+def _updated(known: Student, listed: Student, *, keep_id: bool) -> Student:
+    identifier = known.id if keep_id else listed.id
+    unchanged = canonical_id(identifier) == canonical_id(known.id)
+    filed_under = known.filed_under or ("" if unchanged else known.id)
+    update = {"id": identifier, "filed_under": filed_under, "joined": known.joined}
+    return listed.model_copy(update=update)
+
+
+def _without_shared(enrolments: list[Enrolment], repositories: dict[str, str]) -> list[Enrolment]:
+    """A repository that several rows name stays with whoever had it, or else goes to none."""
+    sharing = defaultdict(list)
+    for enrolment in enrolments:
+        if enrolment.address:
+            sharing[same_repository_key(enrolment.address)].append(enrolment.student)
+
+    def checked(enrolment: Enrolment) -> Enrolment:
+        key = same_repository_key(enrolment.address or "")
+        others = [student for student in sharing[key] if student != enrolment.student]
+        if not others or repositories.get(enrolment.student.key) == key:
+            return enrolment
+        problem = f"the roster gives the same repository to {_some(others)}"
+        return Enrolment(enrolment.student, None, problem)
+
+    return list(map(checked, enrolments))
+
+
+def _require_same_class(
+    store: ClassStore, old: ClassList, deadlines: dict[str, datetime], now: datetime, replaced: int, size: int
+) -> None:
+    """Or a student who repeats the course would be given last term's work."""
+    moves = [deadlines[lab] - before for lab, before in old.deadlines.items() if lab in deadlines]
+    usual_move = sorted(moves)[(len(moves) - 1) // 2] if moves else timedelta()
+    if now - old.time > _ANOTHER_TERM:
+        sign = f"it was last collected on {old.time:%Y-%m-%d}"
+    elif usual_move > _ANOTHER_TERM:
+        sign = f"the deadlines have moved by {usual_move.days} days"
+    elif replaced > 1 and 2 * replaced >= min(len(old.students), size):
+        sign = f"this roster replaces {replaced} of its {len(old.students)} students"
+    else:
+        return
+    raise UsageError(
+        f"{store.folder} seems to hold another class: {sign}. Nothing was collected. For a new "
+        "term, move that folder away or give another with --results. If it is the same class, run "
+        "this once with --same-class."
+    )

@@ -1,0 +1,1 @@
+"""Fills in a gradebook that was downloaded from a learning management system."""

@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
 # Keeps results/class in the branch `results` of a private repository.
 # Usage: tools/results-branch.sh pull|push URL
+#        tools/results-branch.sh new DIR     copies what the last pull lacked, for `class merge`
 set -euo pipefail
-if [[ $# != 2 || ! $1 =~ ^(pull|push)$ ]]; then
-    echo "Usage: tools/results-branch.sh pull|push URL" >&2
+if [[ $# != 2 || ! $1 =~ ^(pull|push|new)$ ]]; then
+    echo "Usage: tools/results-branch.sh pull|push URL, or new DIR" >&2
     exit 2
 fi
 remote=$2
@@ -36,6 +37,12 @@ take_in() {
 
 results add --all
 results diff --cached --quiet || results commit --quiet --message "Record results"
+if [[ $1 == new ]]; then
+    mkdir -p -- "$2"
+    { results diff -z --name-only --diff-filter=A FETCH_HEAD HEAD && printf '%s\0' class.json secret; } |
+        tar -C "$folder" --null -T - -c | tar -C "$2" -x
+    exit
+fi
 take_in
 if [[ $1 == push ]]; then
     # Another job may have pushed meanwhile.

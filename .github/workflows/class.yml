@@ -52,12 +52,6 @@ jobs:
         env:
           GH_TOKEN: ${{ github.token }}
         run: tools/results-branch.sh push "$RESULTS_REMOTE"
-      - if: github.event.schedule != '7 * * * *'
-        uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
-        with:
-          name: collected
-          path: results/class
-          retention-days: 2
 
   grade:
     needs: collect
@@ -74,10 +68,18 @@ jobs:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
-      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
-        with:
-          name: collected
-          path: results/class
+          clean: false # keeps .venv and build/ from one run to the next
+      - name: Fetch the results so far
+        id: fetch
+        env:
+          GH_TOKEN: ${{ github.token }}
+          # For this step alone, so that the token is never stored on the runner.
+          GIT_CONFIG_COUNT: "2"
+          GIT_CONFIG_KEY_0: credential.helper
+          GIT_CONFIG_VALUE_0: ""
+          GIT_CONFIG_KEY_1: credential.helper
+          GIT_CONFIG_VALUE_1: '!f() { echo username=x-access-token; echo "password=$GH_TOKEN"; }; f'
+        run: rm -rf results/class && tools/results-branch.sh pull "$RESULTS_REMOTE"
       - name: Grade. Status 3 leaves some submissions for staff, and the report lists them.
         timeout-minutes: 310
         env:
@@ -85,12 +87,15 @@ jobs:
         run: |
           ./perflab doctor --container 2>&1
           ./perflab class grade --shard "$SHARD" 2>&1 || [ $? -eq 3 ]
-      - if: always()
+      - name: Set the new verdicts apart
+        if: always() && steps.fetch.outcome == 'success'
+        run: tools/results-branch.sh new "$RUNNER_TEMP/new"
+      - if: always() && steps.fetch.outcome == 'success'
         uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
         with:
           name: shard-${{ matrix.shard }}
-          path: results/class
-          retention-days: 7
+          path: ${{ runner.temp }}/new
+          retention-days: 1
 
   merge:
     needs: [collect, grade]
@@ -121,4 +126,4 @@ jobs:
         with:
           name: report
           path: results/class/report
-          retention-days: 14
+          retention-days: 2

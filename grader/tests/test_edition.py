@@ -37,7 +37,12 @@ def test_only_what_the_course_or_the_navigation_names_is_published(scratch, tmp_
     lab = f"labs/{CLAMP}"
     named = ["docs/exam/rules 1.md", "docs/exam/linked.md", "docs/assets/a.png", f"{lab}/in/a.h"]
     private = [f"{lab}/staff_old/fast.hpp", f"{lab}/fast.hpp", "docs/exam/answers.md"]
-    private += ["docs/answers.md", "experiments/exam.cpp", "docs/chapters/drafts/next.md", f"{lab}/old/README.md"]
+    private += [
+        "docs/answers.md",
+        "experiments/exam.cpp",
+        "docs/chapters/drafts/next.md",
+        f"{lab}/old/README.md",
+    ]
     for name in (*named, *private):
         (scratch / name).parent.mkdir(exist_ok=True)
         (scratch / name).touch()

@@ -43,7 +43,9 @@ def enrol(
     missing = [student for student in old.students if student.key not in present]
     if not same_class:
         size = len(roster.enrolments)
-        _require_same_class(store, old, deadlines, now, min(len(missing), size - len(matches)), size)
+        _require_same_class(
+            store, old, deadlines, now, min(len(missing), size - len(matches)), size
+        )
 
     taken = {student.key for student in (*old.students, *old.dropped)}
     enrolments, remarks = [], []
@@ -142,7 +144,12 @@ def _without_shared(enrolments: list[Enrolment], repositories: dict[str, str]) -
 
 
 def _require_same_class(
-    store: ClassStore, old: ClassList, deadlines: dict[str, datetime], now: datetime, replaced: int, size: int
+    store: ClassStore,
+    old: ClassList,
+    deadlines: dict[str, datetime],
+    now: datetime,
+    replaced: int,
+    size: int,
 ) -> None:
     """Or a student who repeats the course would be given last term's work."""
     moves = [deadlines[lab] - before for lab, before in old.deadlines.items() if lab in deadlines]

@@ -80,7 +80,8 @@ std::size_t Region::send(const BufferSet& given, Command command, std::size_t of
             // Never 0 or 255: an answer that is left unwritten must not look right.
             const auto junk = static_cast<int>(Random::secret().between(0x80, 0xfe));
             std::memset(memory_ + extent.offset, junk, extent.bytes);
-        } else if (command == Command::prepare) {
+        } else if (buffer->role() == Role::setup) {
+            // Not a shared buffer: after write_at(), a fifth of the Spectre trials lose bytes.
             write_at(file_.get(), extent.offset, buffer->bytes());
         } else {
             copy_through_cache(buffer->bytes(), memory_ + extent.offset);

@@ -5,13 +5,13 @@ option(PERFLAB_FOR_GRADER "Build only the trusted parts, and none of the slots" 
 include(grader/harness/harness.cmake)
 include(grader/harness/workbench/workbench.cmake)
 
-file(GLOB manifests CONFIGURE_DEPENDS "${PERFLAB_ROOT_PATTERN}/labs/*/lab.toml")
-foreach(manifest IN LISTS manifests)
-  file(STRINGS "${manifest}" needs_x86 REGEX "^architecture *= *.x86_64")
-  if(NOT needs_x86 OR CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-    get_filename_component(folder "${manifest}" DIRECTORY)
-    perflab_lab("${folder}")
-    perflab_lab_workbench("${folder}")
-  endif()
-endforeach()
-perflab_lab("${CMAKE_SOURCE_DIR}/grader/gauge")
+# The grader writes labs.cmake itself, for the one lab that it is building.
+if(NOT PERFLAB_FOR_GRADER)
+  find_program(PYTHON NAMES python3 REQUIRED HINTS "${CMAKE_SOURCE_DIR}/.venv/bin")
+  file(GLOB manifests CONFIGURE_DEPENDS "${PERFLAB_ROOT_PATTERN}/labs/*/lab.toml")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${manifests})
+  execute_process(
+    COMMAND "${PYTHON}" -I "${CMAKE_SOURCE_DIR}/grader/perflab/course/cmake_settings.py" ${manifests}
+    OUTPUT_FILE "${CMAKE_BINARY_DIR}/labs.cmake" COMMAND_ERROR_IS_FATAL ANY)
+endif()
+include("${CMAKE_BINARY_DIR}/labs.cmake")

@@ -15,13 +15,14 @@ from pathlib import Path
 
 from synthetic_class import ROOT, make
 
-from perflab.classroom.records import Submission
+from perflab.classroom.records import SubmissionRecord
 from perflab.classroom.store import ClassStore
 from perflab.course.course import Course, load_course
-from perflab.course.profiles import load_profiles
-from perflab.grading.goals import goals_for
-from perflab.results.model import Environment, Metric, Outcome, Result
-from perflab.results.store import Attempt
+from perflab.grading.profiles import load_profiles
+from perflab.grading.result import Metric, Outcome, Result
+from perflab.grading.store import Attempt
+from perflab.grading.targets import criteria_for
+from perflab.toolchain.environment import Environment
 
 
 def add_stand_ins(course: Course, folder: Path) -> None:
@@ -30,12 +31,12 @@ def add_stand_ins(course: Course, folder: Path) -> None:
     runner = Environment(cpu="stand-in", compiler="none", container=True, architecture="x86_64")
     profiles = load_profiles(course.root)
     for student in store.students():
-        for submission in store.all(student, Submission, []):
+        for submission in store.all(student, SubmissionRecord, []):
             lab = course.lab(submission.lab)
             verdict = expected[student.id][lab.name][0]
             tier = verdict if verdict in ("pass", "expert") else None
-            goals = goals_for(lab, runner, profiles)
-            level = goals.targets.pass_
+            criteria = criteria_for(lab, runner, profiles)
+            level = criteria.targets.pass_
             result = Result(
                 outcome=Outcome.PASS if tier else Outcome(verdict),
                 message="A stand-in.",
@@ -45,8 +46,8 @@ def add_stand_ins(course: Course, folder: Path) -> None:
                 else None,
                 lab=lab.name,
                 points=lab.points_for(tier),
-                targets=goals.targets,
-                thresholds=goals.thresholds,
+                targets=criteria.targets,
+                thresholds=criteria.thresholds,
                 opponents_fingerprint=lab.opponents_fingerprint,
                 source=lab.slot().name,
                 source_sha256=submission.sha256,

@@ -16,6 +16,7 @@ ruff format --check
 ruff check
 clang-format --dry-run --Werror "${cpp[@]}"
 mypy
+PYTHONPATH=grader lint-imports --no-cache
 zizmor --quiet --offline .github/workflows
 # actionlint has no package in Debian, and none on PyPI from its makers.
 PATH=$PATH:$PWD/build/actionlint/bin

@@ -20,7 +20,7 @@ from perflab.classroom.sheet import class_sheet
 from perflab.classroom.store import ClassStore
 from perflab.course.course import Course, load_course
 from perflab.course.lab import Lab
-from perflab.course.profiles import load_profiles
+from perflab.grading.profiles import load_profiles
 
 ROOT = Path(__file__).resolve().parent.parent
 # Each kind's weight, its staff files, and the verdicts that are right for it.
@@ -52,11 +52,11 @@ def invent(lab: Lab, student: str, chance: random.Random) -> tuple[bytes, list[s
     (kind,) = chance.choices(kinds, [KINDS[kind][0] for kind in kinds])
     _, files, verdicts = KINDS[kind]
     if not files:
-        return lab.starter().data or b"", verdicts
+        return lab.starter().text, verdicts
     ending = "unfinished(" if kind == "broken" else f"// {student}"
     # A fix that is only half-way to expert may pass.
     sources = [source for source in lab.staff(files) if "weak_expert_" not in source.name]
-    return (chance.choice(sources).data or b"") + f"{ending}\n".encode(), verdicts
+    return chance.choice(sources).text + f"{ending}\n".encode(), verdicts
 
 
 def make(course: Course, folder: Path, count: int) -> None:
@@ -82,18 +82,18 @@ def check(course: Course, folder: Path) -> bool:
     for line in class_sheet(
         ClassStore(folder / "class"), Scorer(course, load_profiles(course.root))
     ):
-        student = line.dossier.student.id
-        for standing in line.standings:
-            result = standing.best.result if standing.best else None
-            found = (result.tier if result else None) or standing.state
-            wanted = expected[student][standing.lab.name]
+        student = line.record.student.id
+        for lab_score in line.lab_scores:
+            result = lab_score.best.result if lab_score.best else None
+            found = (result.tier if result else None) or lab_score.state
+            wanted = expected[student][lab_score.lab.name]
             tally["as expected" if found in wanted else "unexpected"] += 1
             if found not in wanted:
                 said = result.message if result else ""
-                print(f"{student} {standing.lab.name}: {found}, not {wanted}. {said}")
+                print(f"{student} {lab_score.lab.name}: {found}, not {wanted}. {said}")
         verdicts = Counter(
             a.result.source_sha256
-            for a in line.dossier.attempts
+            for a in line.record.attempts
             if a.result.outcome.is_verdict and not a.result.undecided
         )
         tally["graded twice"] += sum(count > 1 for count in verdicts.values())

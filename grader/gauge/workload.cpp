@@ -22,6 +22,4 @@ struct GaugeWorkload : perflab::Workload<Buffers> {
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyWorkload> perflab::make_workload() {
-    return std::make_unique<GaugeWorkload>();
-}
+PERFLAB_WORKLOAD(GaugeWorkload)

@@ -79,67 +79,104 @@ target_include_directories(judge PUBLIC "${PERFLAB_HARNESS}/include"
   PRIVATE "${PERFLAB_HARNESS}" "${SECCOMP_INCLUDE}")
 target_link_libraries(judge PUBLIC "${SECCOMP_LIBRARY}" pthread)
 
-function(perflab_worker target source driver build)
-  add_executable(${target} ${ARGN} "${source}")
-  target_link_libraries(${target} PRIVATE flags.${build} "$<LINK_LIBRARY:WHOLE_ARCHIVE,${driver}>" ${PERFLAB_LIBRARY})
+# The files to compile for the solution STEM.cpp, or for the folder STEM.
+function(perflab_sources variable stem)
+  string(REGEX REPLACE "([][*?])" "[\\1]" pattern "${stem}")
+  set(found "")
+  if(EXISTS "${stem}.cpp")
+    set(found "${stem}.cpp")
+  elseif(IS_DIRECTORY "${stem}")
+    file(GLOB_RECURSE found CONFIGURE_DEPENDS RELATIVE "${stem}" "${pattern}/*.cpp")
+    list(FILTER found EXCLUDE REGEX "(^|/)[.]")
+    list(TRANSFORM found PREPEND "${stem}/")
+  endif()
+  set(${variable} "${found}" PARENT_SCOPE)
+endfunction()
+
+# Call this inside perflab_lab(), whose variables it reads.
+function(perflab_worker target stem build)
+  perflab_sources(sources "${folder}/${stem}")
+  if(sources)
+    add_executable(${target} ${ARGN} ${sources})
+    target_include_directories(${target} PRIVATE "${kit}")
+    target_link_libraries(${target} PRIVATE flags.${build} ${lab}.flags
+      "$<LINK_LIBRARY:WHOLE_ARCHIVE,${lab}.driver.${build}>" ${libraries})
+  endif()
 endfunction()
 
 # Builds kits/<lab>/: the judge, the baseline, and all that compiling a submission takes. The kit
 # holds no staff file, and it is all that a submission's container gets to see.
-function(perflab_lab folder)
+# perflab/course/cmake_settings.py writes the calls of this function.
+function(perflab_lab path)
+  cmake_parse_arguments(PARSE_ARGV 1 LAB "" "CORES;ARCHITECTURE" "FLAGS;LIBRARIES")
+  set(folder "${CMAKE_SOURCE_DIR}/${path}")
   get_filename_component(lab "${folder}" NAME)
   set(kit "${CMAKE_BINARY_DIR}/kits/${lab}")
-  foreach(file task.hpp baseline.cpp driver.cpp workload.cpp)
-    if(NOT EXISTS "${folder}/${file}")
-      message(WARNING "Leaving out ${lab}, which has no ${file}.")
-      return()
-    endif()
-  endforeach()
-  foreach(file task.hpp baseline.cpp)
-    configure_file("${folder}/${file}" "${kit}/${file}" COPYONLY NO_SOURCE_PERMISSIONS)
-  endforeach()
+  perflab_sources(starter "${folder}/baseline")
+  if(NOT LAB_ARCHITECTURE MATCHES "^(any|${CMAKE_SYSTEM_PROCESSOR})$")
+    return()
+  elseif(NOT starter OR NOT EXISTS "${folder}/task.hpp" OR NOT EXISTS "${folder}/workload.cpp")
+    message(WARNING "Leaving out ${lab}, which lacks its baseline, task.hpp or workload.cpp.")
+    return()
+  endif()
+  configure_file("${folder}/task.hpp" "${kit}/task.hpp" COPYONLY NO_SOURCE_PERMISSIONS)
+
+  set(libraries ${LAB_LIBRARIES} ${PERFLAB_LIBRARY})
+  add_library(${lab}.flags INTERFACE)
+  target_compile_options(${lab}.flags INTERFACE ${LAB_FLAGS})
+  target_link_options(${lab}.flags INTERFACE ${LAB_FLAGS})
 
   add_executable(${lab}.judge "${folder}/workload.cpp")
   target_link_libraries(${lab}.judge PRIVATE judge)
   set_target_properties(${lab}.judge PROPERTIES OUTPUT_NAME judge RUNTIME_OUTPUT_DIRECTORY "${kit}")
 
+  set(driver_source "${folder}/driver.cpp")
+  if(NOT EXISTS "${driver_source}")
+    set(driver_source "${CMAKE_BINARY_DIR}/drivers/${lab}.cpp")
+    file(CONFIGURE OUTPUT "${driver_source}" CONTENT [[
+#include "${folder}/buffers.hpp"
+#include "${PERFLAB_HARNESS}/worker/default_driver.hpp"
+PERFLAB_DRIVER(DefaultDriver<Buffers>)
+]])
+  endif()
+
   set(recipes "")
   foreach(build IN LISTS PERFLAB_BUILDS)
     set(driver ${lab}.driver.${build})
-    add_library(${driver} STATIC EXCLUDE_FROM_ALL "${folder}/driver.cpp" $<TARGET_OBJECTS:worker.${build}>)
+    add_library(${driver} STATIC EXCLUDE_FROM_ALL "${driver_source}" $<TARGET_OBJECTS:worker.${build}>)
     target_include_directories(${driver} PRIVATE "${PERFLAB_HARNESS}/include")
     target_link_libraries(${driver} PRIVATE flags.${build})
     set_target_properties(${driver} PROPERTIES
       PREFIX "" OUTPUT_NAME driver-${build} ARCHIVE_OUTPUT_DIRECTORY "${kit}")
 
-    perflab_worker(${lab}.baseline.${build} "${folder}/baseline.cpp" ${driver} ${build} EXCLUDE_FROM_ALL)
+    perflab_worker(${lab}.baseline.${build} baseline ${build} EXCLUDE_FROM_ALL)
     set_target_properties(${lab}.baseline.${build} PROPERTIES
       OUTPUT_NAME baseline-${build} RUNTIME_OUTPUT_DIRECTORY "${kit}")
 
-    string(JOIN "\", \"" flags ${PERFLAB_COMPILE_${build}} ${PERFLAB_LINK_${build}})
+    string(JOIN "\", \"" flags ${PERFLAB_COMPILE_${build}} ${PERFLAB_LINK_${build}} ${LAB_FLAGS})
     list(APPEND recipes "\"${build}\": [\"${flags}\"]")
   endforeach()
 
   string(JOIN ", " recipes ${recipes})
+  string(JOIN "\", \"" linked ${libraries})
   file(GENERATE OUTPUT "${kit}/recipe.json" CONTENT
-    "{\"protocol\": 3, \"compiler\": \"${CMAKE_CXX_COMPILER}\", \"flags\": {${recipes}},
- \"libraries\": [\"${PERFLAB_LIBRARY}\"]}\n")
+    "{\"protocol\": 4, \"compiler\": \"${CMAKE_CXX_COMPILER}\", \"flags\": {${recipes}},
+ \"libraries\": [\"${linked}\"]}\n")
 
   # The staff's solutions that submissions race against. They stay outside the kit.
   foreach(opponent reference expert)
-    if(EXISTS "${folder}/staff/${opponent}.cpp")
-      set(target ${lab}.opponent.${opponent})
-      perflab_worker(${target} "${folder}/staff/${opponent}.cpp" ${lab}.driver.optimised optimised
-        EXCLUDE_FROM_ALL)
-      target_include_directories(${target} PRIVATE "${kit}")
+    set(target ${lab}.opponent.${opponent})
+    perflab_worker(${target} staff/${opponent} optimised EXCLUDE_FROM_ALL)
+    if(TARGET ${target})
       target_link_options(${target} PRIVATE -s)
       set_target_properties(${target} PROPERTIES
         OUTPUT_NAME ${opponent} RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/opponents/${lab}")
     endif()
   endforeach()
 
-  # For IDEs. The grader compiles the slot's bytes itself, from the recipe.
-  if(NOT PERFLAB_FOR_GRADER AND EXISTS "${folder}/solution.cpp")
-    perflab_worker(${lab}.solution "${folder}/solution.cpp" ${lab}.driver.optimised optimised)
+  if(NOT PERFLAB_FOR_GRADER)
+    # For IDEs. The grader compiles the slot itself, from the recipe.
+    perflab_worker(${lab}.solution solution optimised)
+    perflab_lab_workbench()
   endif()
 endfunction()

@@ -1,4 +1,4 @@
-"""Troubles that are not the student's. A student's own failure is data: see results.model."""
+"""Troubles that are not the student's. A student's own failure is data: see grading.result."""
 
 
 class UsageError(Exception):
@@ -6,7 +6,7 @@ class UsageError(Exception):
 
 
 class UnfitMachineError(Exception):
-    """This machine cannot judge a lab. The message says why, and how to mend it."""
+    """This machine cannot judge a lab. The message says why, and how to fix it."""
 
 
 class GraderError(Exception):

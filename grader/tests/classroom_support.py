@@ -13,9 +13,10 @@ from perflab.classroom.scores import Scorer
 from perflab.classroom.sheet import class_sheet
 from perflab.classroom.store import ClassStore
 from perflab.course.course import load_course
-from perflab.course.profiles import load_profiles
-from perflab.grading.goals import goals_for
-from perflab.results.model import Environment, Metric, Outcome, Result, Share
+from perflab.grading.profiles import load_profiles
+from perflab.grading.result import Metric, Outcome, Result, Share
+from perflab.grading.targets import criteria_for
+from perflab.toolchain.environment import Environment
 from support import CLAMP, edit, perflab
 
 DEADLINE = datetime(2020, 3, 1, 12, tzinfo=UTC)
@@ -39,7 +40,7 @@ def git(folder, *arguments):
 class FakeGrader:
     """A source's first word is its outcome, or its speed-up where the reference gains 100x.
 
-    If "undecided" follows, noise leaves the expert tier open.
+    The expert solution gains 400x. If "undecided" follows, noise leaves the expert tier open.
     """
 
     def __init__(self):
@@ -49,14 +50,18 @@ class FakeGrader:
         return Environment(cpu="fake", compiler="fake", container=True, architecture="x86_64")
 
     def grade(self, lab, source):
-        self.graded.append(source.data)
-        word, _, rest = source.data.decode().partition(" ")
-        goals = goals_for(lab, self.environment(), [])
-        metric = share = tier = None
+        self.graded.append(source.text)
+        word, _, rest = source.text.decode().partition(" ")
+        criteria = criteria_for(lab, self.environment(), [])
+        metric = share = of_expert = tier = None
         if word.isdigit():
             metric = Metric(kind="speedup", median=int(word), low=int(word), high=int(word))
             share = Share(median=int(word) / 100, low=int(word) / 100, high=int(word) / 100)
-            tier = "pass" if share.low >= goals.thresholds.pass_ else None
+            tier = "pass" if share.low >= criteria.thresholds.pass_ else None
+            if criteria.thresholds.expert:
+                of_expert = Share(**dict.fromkeys(("median", "low", "high"), int(word) / 400))
+                reached = of_expert.low >= criteria.thresholds.expert and rest != "undecided"
+                tier = "expert" if reached else tier
             word = "pass" if tier else "below-target"
         return Result(
             outcome=Outcome(word),
@@ -66,10 +71,11 @@ class FakeGrader:
             undecided="expert" if rest == "undecided" else None,
             metric=metric,
             of_staff=share,
+            of_expert=of_expert,
             lab=lab.name,
             points=lab.points_for(tier),
-            targets=goals.targets,
-            thresholds=goals.thresholds,
+            targets=criteria.targets,
+            thresholds=criteria.thresholds,
             opponents_fingerprint=lab.opponents_fingerprint,
             source=source.name,
             source_sha256=source.sha256,
@@ -95,6 +101,12 @@ class Classroom:
     def set_threshold(self, share):
         table = "[thresholds]\npass = "
         edit(self.root / f"labs/{CLAMP}/lab.toml", table, f"{table}{share} #")
+
+    def add_expert_tier(self):
+        manifest = self.root / f"labs/{CLAMP}/lab.toml"
+        edit(manifest, "[thresholds]\n", "[thresholds]\nexpert = 0.7\n")
+        edit(manifest, "x86_64]\n", "x86_64]\nexpert = 999\n")
+        (manifest.parent / "staff/expert.cpp").touch()
 
     def configure(self, settings):
         edit(self.root / "course.toml", "[[units]]", f"{settings}\n[[units]]")
@@ -149,7 +161,7 @@ class Classroom:
         return html.unescape((self.store.folder / "report/public" / name).read_text())
 
     def attention(self, student):
-        (line,) = (line for line in self.sheet() if line.dossier.student.id == student)
+        (line,) = (line for line in self.sheet() if line.record.student.id == student)
         return "; ".join(line.attention())
 
     def jobs(self, store=None, shard="1/1", **options):
@@ -163,9 +175,9 @@ class Classroom:
     def sheet(self, store=None):
         return class_sheet(store or self.store, self.scorer())
 
-    def standing(self, student):
+    def lab_score(self, student):
         return next(
-            line.standings[0] for line in self.sheet() if line.dossier.student.id == student
+            line.lab_scores[0] for line in self.sheet() if line.record.student.id == student
         )
 
     def run(self, *arguments, **environment):

@@ -9,7 +9,7 @@ from classroom_support import Classroom
 from perflab.course.course import load_course
 from perflab.errors import UnfitMachineError
 from perflab.grading.grader import Grader
-from perflab.machine.host import Host
+from perflab.host.cpu import Host
 from perflab.toolchain.container import ContainerToolchain
 from perflab.toolchain.image import BOOTSTRAPPED_BASE, require_engine
 from perflab.toolchain.native import NativeToolchain

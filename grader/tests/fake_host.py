@@ -1,6 +1,6 @@
 """A made-up /sys and /proc."""
 
-from perflab.machine.host import X86_64_V3, Host
+from perflab.host.cpu import X86_64_V3, Host
 
 CPU = "sys/devices/system/cpu"
 

@@ -12,9 +12,9 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from perflab.course.edition import write_edition
-from perflab.course.source import Source
-from perflab.grading.examination import examine
+from perflab.authoring.edition import write_edition
+from perflab.course.submission import Submission
+from perflab.grading.checks import run_checks
 from perflab.grading.grader import finding_for
 from perflab.grading.judge import Times
 
@@ -26,9 +26,13 @@ CLAMP_LOOP = "for (auto& s : samples) s = s > limit ? limit : s;"
 IS_TIMED = "samples.size() == 4 << 20"
 
 
+def with_settings(lab, **settings):
+    return replace(lab, manifest=lab.manifest.model_copy(update=settings))
+
+
 def without_thresholds(lab):
     """As an instructor's older lab, whose opponent is the baseline."""
-    return replace(lab, manifest=lab.manifest.model_copy(update={"thresholds": None}))
+    return with_settings(lab, thresholds=None)
 
 
 def copy_course(destination):
@@ -46,7 +50,7 @@ def clamp(body=CLAMP_LOOP, prelude=""):
         "void clamp_samples(std::span<std::uint8_t> samples, std::uint8_t limit) {\n"
         f"{body}\n}}\n"
     )
-    return Source("mine.cpp", text.encode())
+    return Submission.of_file("mine.cpp", text.encode())
 
 
 def play(races, count=1):
@@ -59,8 +63,8 @@ def play(races, count=1):
 def run_rounds(toolchain, lab, source, count=2):
     """The checks and a few timed rounds, whose times are ignored. None if all answers are right."""
     try:
-        with examine(toolchain, lab, source) as examined:
-            play(examined.races, count)
+        with run_checks(toolchain, lab, source) as accepted:
+            play(accepted.races, count)
     except Exception as error:
         return finding_for(error)
     return None

@@ -38,7 +38,7 @@ def in_actions(folder, *arguments, **extra):
 
 
 def test_a_compiler_error_is_annotated_and_its_text_stays_text(student, tmp_path):
-    (student / SLOT).write_bytes(clamp("#error 100% </pre><b> ##[warning]x").data)
+    (student / SLOT).write_bytes(clamp("#error 100% </pre><b> ##[warning]x").text)
     status, obeyed = in_actions(student, "practice", GITHUB_STEP_SUMMARY=str(tmp_path / "summary"))
     (annotation,) = obeyed
     assert status == 1
@@ -48,14 +48,16 @@ def test_a_compiler_error_is_annotated_and_its_text_stays_text(student, tmp_path
     assert "100%25" in annotation
     summary = (tmp_path / "summary").read_text()
     assert "| branchless-clamp | build-error |" in summary
-    assert (summary.count("</pre>"), "<b>" in summary) == (1, False)
+    assert summary.count("</pre>") == 1
+    assert "<b>" not in summary
 
 
 def test_an_unfit_runner_or_an_unedited_course_stays_green(student):
     assert in_actions(student, "practice") == (0, [])
-    (student / SLOT).write_bytes(clamp().data)
+    (student / SLOT).write_bytes(clamp().text)
     status, obeyed = in_actions(student, "practice", PATH="/nowhere")
-    assert (status, obeyed[0][:8]) == (0, "::notice")
+    assert status == 0
+    assert obeyed[0][:8] == "::notice"
 
 
 def test_a_roster_cannot_give_orders_to_the_runner(room):
@@ -101,7 +103,8 @@ def test_results_are_kept_in_a_branch_between_overlapping_jobs(room, tmp_path):
     branch(room.root, "push")
     branch(other, "push")
     branch(room.root, "pull")
-    assert (room.standing("a").score, room.grader.graded) == (10, [b"99 \r\n"])
+    assert room.lab_score("a").score == 10
+    assert room.grader.graded == [b"99 \r\n"]
 
 
 def test_a_shard_hands_back_only_its_new_verdicts(room, tmp_path):
@@ -116,7 +119,8 @@ def test_a_shard_hands_back_only_its_new_verdicts(room, tmp_path):
     room.grade(type(room.store)(shard / "results/class"))
     subprocess.run([shard / "tools/results-branch.sh", "new", new], check=True)
     assert len([path for path in new.rglob("*") if path.is_file()]) == 3
-    assert (room.run("merge", new).returncode, room.standing("a").score) == (0, 10)
+    assert room.run("merge", new).returncode == 0
+    assert room.lab_score("a").score == 10
 
 
 def test_practice_uses_the_official_compiler():

@@ -3,6 +3,7 @@
 import json
 import platform
 import subprocess
+import sys
 
 import pytest
 
@@ -36,6 +37,9 @@ def build(course, tmp_path_factory):
         "SECCOMP_INCLUDE": libraries / "usr/include",
         "SECCOMP_LIBRARY": libraries / "usr/lib/aarch64-linux-gnu/libseccomp.a",
     }
+    manifests = course.root.glob("labs/*/lab.toml")
+    script = [sys.executable, ROOT / "grader/perflab/course/cmake_settings.py", *manifests]
+    (folder / "labs.cmake").write_bytes(subprocess.check_output(script))
     defines = [f"-D{name}={value}" for name, value in settings.items()]
     subprocess.run(["cmake", "-S", course.root, "-B", folder, "-GNinja", *defines], check=True)
     return folder
@@ -70,7 +74,7 @@ def test_a_lab_tells_right_from_wrong_on_arm64(course, native, build, name):
         qemu,
         "-L",
         "/usr/aarch64-linux-gnu",
-        "judge",
+        *("judge", "3", "512"),
         *map(str, cpus[: lab.manifest.needs.cores]),
     ]
     commands = "".join(f"check\tsolution\temulated\t{program}\t{qemu}\n" for program in programs)

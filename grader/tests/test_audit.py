@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from perflab.results.model import Finding, Share
+from perflab.grading.result import Finding, Share
 from perflab.runner import audit, gauge
 from perflab.runner.audit_log import AuditLog
 from perflab.stats.error_rates import simulated_pass_rate, upper_bound
@@ -71,17 +71,22 @@ def test_an_audit_resumes_and_counts_the_verdicts_that_are_wrong(
     (tmp_path / "resumed").touch()
     verdicts = list(staff.verdicts(lab))
     (count,), (same,) = audit.count(verdicts), audit.against_itself(verdicts)
-    assert (len(given), count.runs, count.false_passes, count.false_failures) == (7, 7, 4, 0)
+    assert len(given) == 7
+    assert count.runs == 7
+    assert count.false_passes == 4
+    assert count.false_failures == 0
     undecided = verdicts[0].model_copy(update={"holds": None})
     rates = audit.error_rates([], [*verdicts, undecided]).values()
     assert [(rate.count, rate.of) for rate in rates] == [(4, 4), (0, 3), (4, 7)]
-    assert (same.runs, same.within, same.within_tenth) == (3, 0, 3)
+    assert same.runs == 3
+    assert same.within == 0
+    assert same.within_tenth == 3
 
 
 def test_only_a_lab_that_errs_for_its_neighbour_must_run_alone():
     def count(lab, condition, wrong):
         errors = {"false_passes": 0, "false_failures": wrong, "undecided": 1}
-        return audit.Count(lab=lab, condition=condition, runs=5, **errors)
+        return audit.VerdictCounts(lab=lab, condition=condition, runs=5, **errors)
 
     wrong = {"steady": (0, 0), "touchy": (0, 1), "broken": (1, 1)}
     counts = [

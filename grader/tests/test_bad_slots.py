@@ -5,11 +5,11 @@ import codecs
 import pytest
 from rich.console import Console
 
-from perflab.course.source import Source
-from perflab.grading.examination import examine
+from perflab.course.submission import Submission
+from perflab.grading.checks import run_checks
 from perflab.grading.failures import MAX_PRINTED_LINES
-from perflab.render.mismatch import render_mismatch
-from perflab.results.model import Mismatch, Row
+from perflab.grading.result import BufferExcerpt, Mismatch
+from perflab.ui.mismatch import render_mismatch
 from support import CLAMP_LOOP, clamp, play, processes_in, run_rounds, wait_until
 
 HEADERS = "#include <cstdio>\n#include <cstdlib>\n#include <cstring>"
@@ -24,12 +24,14 @@ HEADERS = "#include <cstdio>\n#include <cstdlib>\n#include <cstring>"
         ("int x;".encode("utf-16"), "UTF-16"),
         (b"/" * 300_000, "over the limit"),
         (b"// nothing yet\n", "clamp_samples(std::span"),
-        (clamp(prelude="int main() {}").data, "defines main()"),
+        (clamp(prelude="int main() {}").text, "defines main()"),
     ],
     ids=["missing", "empty", "blank", "utf-16", "huge", "no function", "main"],
 )
 def test_a_slot_with_no_solution_is_a_build_error(grader, lab, data, said):
-    finding = grader.check(lab, Source("mine.cpp", data))
+    finding = grader.check(
+        lab, Submission("mine.cpp", {} if data is None else {"solution.cpp": data})
+    )
     assert finding.outcome == "build-error"
     assert said in finding.message
 
@@ -86,7 +88,8 @@ def test_a_slot_with_no_solution_is_a_build_error(grader, lab, data, said):
 )
 def test_a_failure_gets_its_outcome_and_the_students_line(grader, lab, source, outcome, said, line):
     finding = grader.check(lab, source)
-    assert (finding.outcome, finding.location and finding.location.line) == (outcome, line)
+    assert finding.outcome == outcome
+    assert (finding.location and finding.location.line) == line
     assert said in finding.message
     assert len(finding.printed.splitlines()) <= MAX_PRINTED_LINES + 1
     assert "submission/" not in finding.log
@@ -98,7 +101,9 @@ def test_a_wrong_answer_shows_the_smallest_case_and_its_prints(grader, lab):
     body += "if (samples.size() > 6) samples[5] ^= 1;"
     finding = grader.check(lab, clamp(body, HEADERS))
     mismatch = finding.mismatch
-    assert (finding.outcome, mismatch.actual.length, mismatch.index) == ("wrong", 7, 5)
+    assert finding.outcome == "wrong"
+    assert mismatch.actual.length == 7
+    assert mismatch.index == 5
     assert int(mismatch.actual.cells[5]) == int(mismatch.expected.cells[5]) ^ 1
     assert finding.printed == "n=7"
 
@@ -107,7 +112,7 @@ def test_a_wrong_answer_shows_the_smallest_case_and_its_prints(grader, lab):
 @pytest.mark.parametrize("cell_width", [10, 25, 40])
 def test_the_wrong_element_is_shown_however_wide_the_elements_are(index, cell_width):
     cells = [("X" if place == index else "o") * cell_width for place in range(4)]
-    actual = Row(name="out", length=4, start=0, cells=cells, text=False)
+    actual = BufferExcerpt(name="out", length=4, start=0, cells=cells, text=False)
     mismatch = Mismatch(index=index, actual=actual, expected=None, inputs=[], setup=[], earlier=[])
     console = Console(width=80, record=True)
     console.print(render_mismatch(mismatch, 80))
@@ -122,15 +127,15 @@ def test_a_sanitizer_report_survives_a_flood_of_prints(grader, lab):
 def test_prints_are_shown_capped_and_change_nothing(native, lab):
     forged = "==1==ERROR: AddressSanitizer: SEGV \\xff"
     body = f'std::fputs("{forged}\\n", stderr); std::cout << samples.size() << "\\n"; {CLAMP_LOOP}'
-    with examine(native, lab, clamp(body, "#include <iostream>")) as examined:
-        play(examined.races)
-    assert examined.printed.startswith("==1==ERROR: AddressSanitizer: SEGV \ufffd\n0\n")
-    assert examined.printed.endswith("[the rest is not shown]")
+    with run_checks(native, lab, clamp(body, "#include <iostream>")) as accepted:
+        play(accepted.races)
+    assert accepted.printed.startswith("==1==ERROR: AddressSanitizer: SEGV \ufffd\n0\n")
+    assert accepted.printed.endswith("[the rest is not shown]")
 
 
 def test_a_slot_saved_on_windows_is_graded_like_any_other(native, lab):
-    data = codecs.BOM_UTF8 + clamp(prelude="// café").data.replace(b"\n", b"\r\n")
-    assert run_rounds(native, lab, Source("mine.cpp", data)) is None
+    data = codecs.BOM_UTF8 + clamp(prelude="// café").text.replace(b"\n", b"\r\n")
+    assert run_rounds(native, lab, Submission.of_file("mine.cpp", data)) is None
 
 
 def test_a_wide_atomic_links(native, lab):

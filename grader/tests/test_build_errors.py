@@ -6,13 +6,13 @@ import subprocess
 
 import pytest
 
-from perflab.course.source import Source
+from perflab.course.submission import Submission
 from perflab.errors import GraderError
 from perflab.grading.build_errors import explain_build_error
 from perflab.grading.grader import Grader, compiler_notes
 from perflab.grading.warnings import MAX_WARNINGS, own_warnings, show_warnings
-from perflab.results.model import Environment
 from perflab.toolchain.base import SUBMISSION
+from perflab.toolchain.environment import Environment
 from perflab.toolchain.process import Finished
 from support import CLAMP, CLAMP_LOOP, clamp, command, environment, perflab, results
 
@@ -36,8 +36,8 @@ def either(request, course):
 @x86
 @pytest.mark.thorough
 def test_every_header_and_the_usual_pragmas_compile_together(contained, lab):
-    text = f"{EVERYTHING}\n".encode() + clamp(f"std::vector<int> some(9); {CLAMP_LOOP}").data
-    assert Grader(contained).check(lab, Source("mine.cpp", text)) is None
+    text = f"{EVERYTHING}\n".encode() + clamp(f"std::vector<int> some(9); {CLAMP_LOOP}").text
+    assert Grader(contained).check(lab, Submission.of_file("mine.cpp", text)) is None
 
 
 def test_a_header_that_only_some_compilers_include_unasked_is_added(either, lab):
@@ -66,13 +66,15 @@ def test_an_aligned_block_may_have_any_size(grader, lab):
 )
 def test_a_build_error_names_its_cause(grader, lab, source, said):
     finding = grader.check(lab, source)
-    assert (finding.outcome, said in finding.message) == ("build-error", True), finding.message
+    assert finding.outcome == "build-error", finding.message
+    assert said in finding.message, finding.message
 
 
 @x86
 def test_avx512_is_refused_whether_or_not_this_machine_has_it(grader, lab):
     finding = grader.check(lab, clamp(f"wide(samples); {CLAMP_LOOP}", WIDE_FUNCTION))
-    assert (finding.outcome, "AVX-512" in finding.message) == ("crash", True)
+    assert finding.outcome == "crash"
+    assert "AVX-512" in finding.message
     assert finding.location is not None
 
 
@@ -99,7 +101,8 @@ HARMLESS_USE = 'if (seen == 7) std::printf("7");'
 def test_a_certain_uninitialised_read_is_an_error(either, lab, reading):
     body = f"int seen; {reading} {HARMLESS_USE} {CLAMP_LOOP}"
     finding = either.check(lab, clamp(body, "#include <algorithm>\n#include <cstdio>"))
-    assert (finding.outcome, finding.location.line) == ("build-error", 5)
+    assert finding.outcome == "build-error"
+    assert finding.location.line == 5
     assert "'seen' uninitialised" in finding.message
 
 
@@ -120,7 +123,7 @@ def test_a_read_that_the_compiler_only_suspects_is_a_warning(student):
         #pragma omp simd
         for (int unused = 0, i = 0; i < 1; ++i) {{}}
         std::memset(&limit, 0, 1);"""
-    (student / "mine.cpp").write_bytes(clamp(body, "#include <cstdio>").data)
+    (student / "mine.cpp").write_bytes(clamp(body, "#include <cstdio>").text)
     finished = perflab(student, "grade", CLAMP, "--solution", "mine.cpp", "--json")
     (student / "mine.cpp").unlink()
     (result,) = results(finished)
@@ -133,10 +136,13 @@ def test_a_read_that_the_compiler_only_suspects_is_a_warning(student):
 
 
 def test_only_the_students_own_warnings_are_shown_once_each_and_capped():
-    own = [f"{SUBMISSION}:{line}:3: warning: odd" for line in range(1, MAX_WARNINGS + 4)]
+    own = [
+        f"{SUBMISSION}/solution.cpp:{line}:3: warning: odd" for line in range(1, MAX_WARNINGS + 4)
+    ]
     output = "\n".join(["/usr/include/x.h:1:1: warning: theirs", *own, *own])
-    shown = show_warnings(own_warnings(output), "mine.cpp")
-    assert (shown[0], shown[-1]) == ("mine.cpp:1: odd", "mine.cpp: and 3 more")
+    shown = show_warnings(own_warnings(output, clamp()), "mine.cpp")
+    assert shown[0] == "mine.cpp:1: odd"
+    assert shown[-1] == "mine.cpp: and 3 more"
     assert len(shown) == MAX_WARNINGS + 1
 
 
@@ -150,7 +156,7 @@ def test_only_the_students_own_warnings_are_shown_once_each_and_capped():
 def test_a_compiler_that_the_system_killed_is_not_the_students_fault(said):
     killed = Finished(1, f"{said}\ncompilation terminated.\n")
     with pytest.raises(GraderError, match="memory"):
-        explain_build_error(killed, clamp())
+        explain_build_error(killed, clamp(), 60)
 
 
 @pytest.mark.parametrize(
@@ -159,7 +165,7 @@ def test_a_compiler_that_the_system_killed_is_not_the_students_fault(said):
 def test_a_full_disk_is_never_a_build_error(native, student, lab, room):
     if subprocess.run(["unshare", "--map-root-user", "--mount", "true"]).returncode != 0:
         pytest.skip("this user may not make a mount namespace")
-    with native.turn():
+    with native.lease_machine():
         native.kit(lab)
     runs = native.build_folder / "runs"
     runs.mkdir(exist_ok=True)
@@ -168,7 +174,8 @@ def test_a_full_disk_is_never_a_build_error(native, student, lab, room):
     grade = command("grade", "--json", "--solution", f"labs/{CLAMP}/staff/reference.cpp")
     printed = subprocess.run([*small, *grade], cwd=student, env=environment(), capture_output=True)
     (result,) = json.loads(printed.stdout)["results"]
-    assert (result["outcome"], "disk is full" in result["message"]) == ("error", True)
+    assert result["outcome"] == "error"
+    assert "disk is full" in result["message"]
 
 
 @pytest.mark.parametrize(

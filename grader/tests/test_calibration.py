@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from perflab.course.manifests import Thresholds
-from perflab.course.profiles import Calibration, load_profiles, store_calibration
-from perflab.grading.goals import default_goals, goals_for
 from perflab.grading.grader import Grader
-from perflab.results.model import Targets
+from perflab.grading.profiles import Calibration, load_profiles, store_calibration
+from perflab.grading.result import Targets
+from perflab.grading.targets import criteria_for, default_criteria
 from perflab.runner import calibration
 from perflab.runner.calibration import derive_targets
 from perflab.stats.interval import Interval
@@ -27,7 +27,7 @@ def around(median, spread=1.02):
 
 
 def derived(**medians):
-    return derive_targets({f"{name}.cpp": around(value) for name, value in medians.items()})
+    return derive_targets({name: around(value) for name, value in medians.items()})
 
 
 def test_a_target_lies_70_percent_of_the_way_on_a_log_scale():
@@ -50,7 +50,8 @@ def test_a_lab_that_does_not_show_is_unsupported(medians, said):
 
 def test_an_expert_too_close_to_the_reference_loses_only_its_tier():
     targets, remark = derived(reference=10, expert=12)
-    assert (targets.expert, remark[:14]) == (None, "No expert tier")
+    assert targets.expert is None
+    assert remark[:14] == "No expert tier"
 
 
 @given(st.floats(0.5, 50), st.floats(1, 200), st.floats(1, 2000))
@@ -69,7 +70,8 @@ def test_calibrate_measures_the_weak_fixes_and_the_reference(native, lab, monkey
 
     monkeypatch.setattr(calibration, "measure_fully", measure)
     result = calibration.calibrate(native, lab, worked_before=False)
-    assert (result.targets.pass_, result.fingerprint) == (25.1, lab.fingerprint)
+    assert result.targets.pass_ == 25.1
+    assert result.fingerprint == lab.fingerprint
     assert {"weak_table.cpp", "reference.cpp"} <= set(result.measured)
 
 
@@ -78,7 +80,7 @@ def test_calibrate_measures_the_weak_fixes_and_the_reference(native, lab, monkey
     [(10, 40, Targets(pass_=7, expert=20)), (10, 15, Targets(pass_=7)), (1.5, 40, None)],
 )
 def test_an_estimate_is_what_a_threshold_comes_to_on_this_runner(reference, expert, targets):
-    measured = {"reference.cpp": around(reference), "expert.cpp": around(expert)}
+    measured = {"reference": around(reference), "expert": around(expert)}
     thresholds = Thresholds.model_validate({"pass": 0.7, "expert": 0.5})
     assert calibration.estimate_targets(measured, thresholds)[0] == targets
 
@@ -89,7 +91,7 @@ def test_native_and_container_measurements_never_share_a_profile(native, lab, tm
     store_calibration(tmp_path, here, CLAMP, entry(lab, Targets(pass_=11)))
     store_calibration(tmp_path, inside, CLAMP, entry(lab, Targets(pass_=22)))
     profiles = load_profiles(tmp_path)
-    assert [goals_for(lab, each, profiles).targets.pass_ for each in (here, inside)] == [11, 22]
+    assert [criteria_for(lab, each, profiles).targets.pass_ for each in (here, inside)] == [11, 22]
 
 
 def test_a_passing_loss_of_the_effect_does_not_replace_a_good_profile(native, lab, monkeypatch):
@@ -111,8 +113,10 @@ def entry(lab, targets=Targets(pass_=77), **fields):  # noqa: B008
 def test_a_profile_that_fits_overrides_the_defaults(native, lab, student):
     store_calibration(student, native.environment(), CLAMP, entry(lab))
     store_calibration(student, native.environment(), "another", entry(lab))
-    goals = goals_for(lab, native.environment(), load_profiles(student))
-    assert (goals.targets.pass_, goals.calibrated, goals.notes) == (77, True, ())
+    criteria = criteria_for(lab, native.environment(), load_profiles(student))
+    assert criteria.targets.pass_ == 77
+    assert criteria.calibrated
+    assert criteria.notes == ()
     edit(student / f"labs/{CLAMP}/lab.toml", "[thresholds]\npass", "#")
     listed = json.loads(perflab(student, "list", "--json").stdout)["labs"][0]
     assert listed["targets"]["pass"] == 77
@@ -132,15 +136,18 @@ def test_a_profile_that_does_not_fit_is_named_and_not_used(
 ):
     here = native.environment()
     store_calibration(tmp_path, here.model_copy(update=machine), CLAMP, entry(lab, **fields))
-    goals = goals_for(lab, here, load_profiles(tmp_path))
-    assert (goals.targets, goals.calibrated) == (default_goals(lab, "x86_64").targets, False)
-    assert said in goals.notes[0]
+    criteria = criteria_for(lab, here, load_profiles(tmp_path))
+    assert criteria.targets == default_criteria(lab, "x86_64").targets
+    assert not (criteria.calibrated)
+    assert said in criteria.notes[0]
 
 
 def test_a_lab_that_calibration_ruled_out_gives_no_grade(native, lab, tmp_path):
     store_calibration(tmp_path, native.environment(), CLAMP, entry(lab, None, remark="Too little."))
     result = Grader(native, load_profiles(tmp_path)).grade(lab, lab.staff("reference")[0])
-    assert (result.outcome, result.points, result.message) == ("unsupported", 0, "Too little.")
+    assert result.outcome == "unsupported"
+    assert result.points == 0
+    assert result.message == "Too little."
 
 
 def test_the_first_format_opens_and_is_published(scratch, tmp_path):

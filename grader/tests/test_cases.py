@@ -6,9 +6,9 @@ import pytest
 from rich.console import Console
 
 from perflab.course.course import load_course
-from perflab.course.source import Source
+from perflab.course.submission import Submission
 from perflab.grading.grader import Grader
-from perflab.render.result import render_finding
+from perflab.ui.verdict import render_finding
 from support import CLAMP_LOOP, ROOT, clamp, edit, perflab
 
 OLDER = "older-lab"
@@ -40,7 +40,9 @@ def older(course):
 
 
 def window(before="", each="sum", after=""):
-    return Source("mine.cpp", WINDOW.format(before=before, each=each, after=after).encode())
+    return Submission.of_file(
+        "mine.cpp", WINDOW.format(before=before, each=each, after=after).encode()
+    )
 
 
 def size(finding):
@@ -59,13 +61,16 @@ def test_a_right_solution_passes(grader, older):
 
 def test_a_size_between_the_listed_ones_is_drawn_and_shrunk(grader, older):
     finding = grader.check(older, window(each="sum + (i == 1500 && counts.size() < 4000)"))
-    assert (finding.outcome, size(finding), finding.mismatch.index) == ("wrong", 1501, 1500)
+    assert finding.outcome == "wrong"
+    assert size(finding) == 1501
+    assert finding.mismatch.index == 1500
 
 
 @pytest.mark.thorough
 def test_a_size_past_the_timed_one_is_tried(grader, older):
     finding = grader.check(older, window(each="sum + (i == 210'000)"))
-    assert (finding.outcome, finding.mismatch.index) == ("wrong", 210_000)
+    assert finding.outcome == "wrong"
+    assert finding.mismatch.index == 210_000
 
 
 def test_values_reach_the_ends_of_their_type(grader, older):
@@ -76,7 +81,8 @@ def test_values_reach_the_ends_of_their_type(grader, older):
 def test_a_case_lives_for_hundreds_of_calls(grader, older):
     count = "static std::size_t last, calls; calls = last == counts.size() ? calls + 1 : 1;"
     finding = grader.check(older, window(f"{count} last = counts.size()", "sum + (calls == 257)"))
-    assert (finding.outcome, finding.case.calls) == ("wrong", 257)
+    assert finding.outcome == "wrong"
+    assert finding.case.calls == 257
     assert "in call 257" in finding.message
 
 
@@ -87,12 +93,16 @@ def test_a_case_lives_for_hundreds_of_calls(grader, older):
 )
 def test_new_memory_is_not_zero_by_luck(grader, older, zeros):
     finding = grader.check(older, window(zeros, "sum + zeros[50'000]"))
-    assert (finding.outcome, finding.case.build, size(finding)) == ("wrong", "address", 1)
+    assert finding.outcome == "wrong"
+    assert finding.case.build == "address"
+    assert size(finding) == 1
 
 
 def test_an_overrun_that_only_large_cases_make_is_found_and_located(grader, older):
     finding = grader.check(older, window(after="if (sums.size() > 70'000) *sums.end().base() = 0"))
-    assert (finding.outcome, size(finding), finding.location.line) == ("crash", 70_001, 11)
+    assert finding.outcome == "crash"
+    assert size(finding) == 70_001
+    assert finding.location.line == 11
 
 
 def test_a_crash_comes_with_its_inputs(grader, older):
@@ -106,7 +116,8 @@ def test_a_failure_that_needs_the_earlier_cases_is_replayed_with_them(grader, ol
     finding = grader.check(older, source)
     assert "passes by itself" in finding.next_step
     again = grader.check(older, source, finding.case.id)
-    assert (again.mismatch, again.case.id) == (finding.mismatch, finding.case.id)
+    assert again.mismatch == finding.mismatch
+    assert again.case.id == finding.case.id
 
 
 @pytest.mark.thorough
@@ -124,7 +135,7 @@ def test_a_matrix_is_shrunk_in_each_dimension_and_shown_in_its_shape(grader, cou
             for (std::size_t i = 0; i < in.size(); ++i)
                 out[i % columns * rows + i / columns] = in[i] + (i / columns == 8);
         }"""
-    finding = grader.check(lab, Source("mine.cpp", text.encode()))
+    finding = grader.check(lab, Submission.of_file("mine.cpp", text.encode()))
     assert "9 by 1" in finding.message
     assert "by_pulse (9 by 1)" in screen(finding)
     assert "in row 0 and column 8" in screen(finding)
@@ -134,14 +145,15 @@ def test_a_matrix_is_shrunk_in_each_dimension_and_shown_in_its_shape(grader, cou
 def test_the_input_is_shown_around_the_first_difference(grader, course):
     lab = course.lab("simd-scan")
     (reference,) = lab.staff("reference")
-    text = reference.data.replace(b"find_separators", b"found") + (
+    text = reference.text.replace(b"find_separators", b"found") + (
         b"std::size_t find_separators(std::string_view text, std::span<std::uint32_t> offsets) {"
         b"return found(text.substr(0, 200), offsets); }"
     )
-    mismatch = grader.check(lab, Source("mine.cpp", text)).mismatch
+    mismatch = grader.check(lab, Submission.of_file("mine.cpp", text)).mismatch
     missed = int(mismatch.expected.cells[mismatch.index - mismatch.expected.start])
     (shown,) = mismatch.inputs
-    assert (shown.focus, shown.cells[missed - shown.start] in ",\n") == (missed, True)
+    assert shown.focus == missed
+    assert shown.cells[missed - shown.start] in ",\n"
 
 
 @pytest.mark.thorough
@@ -163,7 +175,7 @@ def test_verify_names_padding_in_an_answers_type(student, older, request):
     edit(folder / "driver.cpp", "namespace {", "#include <unistd.h>\nnamespace {")
     (folder / "staff").mkdir()
     for name, each in {"reference": "sum", "wrong_one": "1", "wrong_two": "2"}.items():
-        (folder / f"staff/{name}.cpp").write_bytes(window(each=each).data)
+        (folder / f"staff/{name}.cpp").write_bytes(window(each=each).text)
     finished = perflab(student, "verify", "padded", "--untimed", COLUMNS="300")
     assert finished.returncode == 4
     assert '"pairs" differs only in the padding of its type' in finished.stdout
@@ -173,12 +185,12 @@ def test_verify_names_padding_in_an_answers_type(student, older, request):
 def test_a_listed_large_shape_is_shrunk_and_replayed(grader, course):
     lab = course.lab("tiled-transpose")
     (reference,) = lab.staff("reference")
-    text = reference.data.replace(b"void turn_corner", b"void turned") + (
+    text = reference.text.replace(b"void turn_corner", b"void turned") + (
         b"void turn_corner(std::span<const std::uint8_t> in, std::size_t rows, std::size_t columns,"
         b"std::span<std::uint8_t> out) { turned(in, rows, columns, out);"
         b"if (rows > 2200 && columns > 2500) out[0] ^= 1; }"
     )
-    source = Source("mine.cpp", text)
+    source = Submission.of_file("mine.cpp", text)
     finding = grader.check(lab, source)
     assert [dimension.name for dimension in finding.case.shape] == ["pulses", "ranges"]
     assert grader.check(lab, source, finding.case.id).mismatch == finding.mismatch
@@ -187,9 +199,10 @@ def test_a_listed_large_shape_is_shrunk_and_replayed(grader, course):
 @pytest.mark.thorough
 def test_a_listed_shape_that_fails_before_its_dimensions_are_known_is_a_verdict(grader, course):
     lab = course.lab("open-addressing")
-    text = lab.starter().data.replace(b"open_cache(", b"opened(") + (
+    text = lab.starter().text.replace(b"open_cache(", b"opened(") + (
         b"std::unique_ptr<NameCache> open_cache(std::span<const Entry> entries) {"
         b"if (entries.size() > 300'000) throw 1; return opened(entries); }"
     )
-    finding = grader.check(lab, Source("mine.cpp", text))
-    assert (finding.outcome, "while preparing" in finding.message) == ("crash", True)
+    finding = grader.check(lab, Submission.of_file("mine.cpp", text))
+    assert finding.outcome == "crash"
+    assert "while preparing" in finding.message

@@ -7,17 +7,18 @@ import sys
 import pytest
 
 from perflab.classroom.store import ClassStore
-from perflab.course.profiles import Calibration, store_calibration
-from perflab.results.model import Targets
+from perflab.grading.profiles import Calibration, store_calibration
+from perflab.grading.result import Targets
 from support import CLAMP, ROOT, clamp, command, edit, environment, perflab, switch_off, wait_until
 
 
 def test_without_an_engine_it_refuses(room, tmp_path):
-    room.push("a", clamp().data.decode())
+    room.push("a", clamp().text.decode())
     room.collect()
     finished = room.run("grade", DOCKER_HOST=f"unix://{tmp_path}/absent.sock")
-    assert (finished.returncode, "Docker" in finished.stderr) == (3, True)
-    assert room.sheet()[0].dossier.attempts == []
+    assert finished.returncode == 3
+    assert "Docker" in finished.stderr
+    assert room.sheet()[0].record.attempts == []
 
 
 @pytest.mark.thorough
@@ -27,17 +28,18 @@ def test_a_stale_calibration_holds_its_lab_back(contained, student, course, room
     edit(student / f"labs/{CLAMP}/lab.toml", "[thresholds]\npass", "#")
     stale = Calibration(fingerprint="older", targets=Targets(pass_=999), measured={})
     store_calibration(student, contained.environment(), CLAMP, stale)
-    room.push("a", clamp().data.decode())
+    room.push("a", clamp().text.decode())
     perflab(student, "class", "collect", room.root / "roster.csv")
     finished = perflab(student, "class", "grade")
-    assert (finished.returncode, f"calibrate {CLAMP}" in finished.stderr) == (3, True)
+    assert finished.returncode == 3
+    assert f"calibrate {CLAMP}" in finished.stderr
     assert not list(student.glob("results/class/students/*/attempts"))
 
 
 @pytest.mark.thorough
 def test_a_killed_run_resumes_and_an_unfit_lab_is_announced(contained, student, course, room):
     for name, body in {"a": "", "b": "oops", "c": "throw 1;"}.items():
-        room.push(name, clamp(body).data.decode())
+        room.push(name, clamp(body).text.decode())
     for name in (lab.name for lab in course.labs[2:]):
         switch_off(student, name)
     unfit = course.labs[1]
@@ -54,14 +56,15 @@ def test_a_killed_run_resumes_and_an_unfit_lab_is_announced(contained, student, 
         wait_until(lambda: any(store.folder.glob("students/*/attempts/*/*.json")))
         run.send_signal(signal.SIGKILL)
     perflab(student, "class", "grade")
-    attempts = [attempt for who in store.students() for attempt in store.dossier(who).attempts]
+    attempts = [attempt for who in store.students() for attempt in store.record(who).attempts]
     assert [a.result.outcome for a in attempts] == ["wrong", "build-error", "crash"]
     assert all(attempt.environment.container for attempt in attempts)
     assert len(list(store.runners.glob(f"{CLAMP}-*.json"))) == 1
     assert "Nothing is left" in perflab(student, "class", "grade").stdout
 
     finished = perflab(student, "class", "regrade", "b", CLAMP)
-    assert (finished.returncode, "1 build-error" in finished.stdout) == (0, True)
+    assert finished.returncode == 0
+    assert "1 build-error" in finished.stdout
     assert unfit.name not in finished.stderr
 
 
@@ -75,4 +78,5 @@ def test_the_synthetic_class_can_be_collected_and_its_check_can_fail(tmp_path):
     checked = subprocess.run(
         [*tool, "check", tmp_path], env=environment(), capture_output=True, text=True
     )
-    assert (checked.returncode, "ungraded, not" in checked.stdout) == (1, True)
+    assert checked.returncode == 1
+    assert "ungraded, not" in checked.stdout

@@ -1,3 +1,4 @@
+import hashlib
 import json
 import os
 import signal
@@ -5,6 +6,7 @@ import subprocess
 
 import pytest
 
+from perflab.grading.store import SourceStore
 from support import (
     CLAMP,
     LABS,
@@ -25,11 +27,15 @@ def test_a_fresh_clone_times_the_first_starter(student):
     finished = perflab(student, "grade", "--json")
     report = json.loads(finished.stdout)
     (result,) = report["results"]
-    assert (finished.returncode, report["schema"]) == (0, 1)
+    assert finished.returncode == 0
+    assert report["schema"] == 1
     assert report["environment"]["container"] is False
     assert report["environment"]["compiler"].startswith("GCC")
-    assert (result["lab"], result["outcome"], result["tier"]) == (CLAMP, "not-started", None)
-    assert (result["points"], set(result["targets"])) == (0, {"pass", "expert"})
+    assert result["lab"] == CLAMP
+    assert result["outcome"] == "not-started"
+    assert result["tier"] is None
+    assert result["points"] == 0
+    assert set(result["targets"]) == {"pass", "expert"}
     assert result["rounds"]["counted"] + result["rounds"]["dropped"] > 0
 
 
@@ -72,19 +78,22 @@ def test_a_wrong_answer_is_marked_on_the_screen(student):
 )
 def test_usage_errors_exit_with_2(student, arguments, said):
     finished = perflab(student, *arguments)
-    assert (finished.returncode, finished.stdout) == (2, "")
+    assert finished.returncode == 2
+    assert finished.stdout == ""
     assert said in finished.stderr
 
 
 def test_a_broken_lab_is_the_graders_fault(student):
     edit(student / "labs/substring-sort/workload.cpp", "namespace {", "namespace { oops")
     finished = perflab(student, "grade", "substring-sort", "--json")
-    assert (finished.returncode, results(finished)[0]["outcome"]) == (4, "error")
+    assert finished.returncode == 4
+    assert results(finished)[0]["outcome"] == "error"
 
 
 def test_a_missing_compiler_is_the_machines_problem(student):
     finished = perflab(student, "grade", "--json", PATH="/nowhere")
-    assert (finished.returncode, results(finished)[0]["outcome"]) == (3, "unsupported")
+    assert finished.returncode == 3
+    assert results(finished)[0]["outcome"] == "unsupported"
     assert "tools/setup.sh" in results(finished)[0]["message"]
 
 
@@ -95,7 +104,7 @@ def test_list_follows_the_slot(student):
         return rows[0]["lab"], rows[0]["state"], rows[0]["attempts"]
 
     assert state() == (CLAMP, "not-started", 0)
-    (student / SLOT).write_bytes(clamp("").data)
+    (student / SLOT).write_bytes(clamp("").text)
     assert state() == (CLAMP, "edited", 0)
     perflab(student, "grade")
     assert state() == (CLAMP, "wrong", 1)
@@ -125,13 +134,14 @@ def start_grading(folder, *arguments):
     ],
 )
 def test_an_interrupted_run_leaves_no_process(student, number, during):
-    (student / SLOT).write_bytes(clamp("for (;;) {}", "#include <regex>").data)
+    (student / SLOT).write_bytes(clamp("for (;;) {}", "#include <regex>").text)
     with start_grading(student) as run:
         wait_until(lambda: during in processes_in(student / "build"))
         os.kill(run.pid, number)
         _, said = run.communicate()
     if number != signal.SIGKILL:
-        assert (run.returncode, said.splitlines()[-1]) == (130, "Interrupted.")
+        assert run.returncode == 130
+        assert said.splitlines()[-1] == "Interrupted."
     wait_until(lambda: not processes_in(student / "build"))
 
 
@@ -143,3 +153,18 @@ def test_two_runs_at_once_get_their_own_verdicts(student):
     ]
     outcomes = [json.loads(run.communicate()[0])["results"][0]["outcome"] for run in runs]
     assert outcomes == ["wrong", "crash"]
+
+
+def test_a_far_faster_solution_passes_and_its_attempt_keeps_the_source(student):
+    # It gains over 100x, and is its own opponent, so no noise brings it near a tenth.
+    edit(student / f"labs/{CLAMP}/lab.toml", "[thresholds]\npass = ", "[thresholds]\npass = 0.1 #")
+    source = (student / f"labs/{CLAMP}/staff/reference.cpp").read_bytes()
+    (student / SLOT).write_bytes(source)
+    finished = perflab(student, "grade", "--json")
+    (result,) = results(finished)
+    assert result["outcome"] == "pass", result["message"]
+    assert finished.returncode == 0
+    assert result["points"] == 10
+    assert result["source_sha256"] == hashlib.sha256(source).hexdigest()
+    assert SourceStore.of_course(student).get(result["source_sha256"]).text == source
+    assert json.loads(perflab(student, "list", "--json").stdout)["labs"][0]["points"] == 10

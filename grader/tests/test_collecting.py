@@ -5,7 +5,6 @@ import subprocess
 import pytest
 
 from classroom_support import DEADLINE, SLOT, WHY, git
-from perflab.classroom import repositories
 from perflab.errors import UsageError
 from support import CLAMP, ROOT, edit, perflab
 
@@ -16,14 +15,15 @@ def test_a_slot_is_stored_with_its_commit_and_the_time_first_seen(room):
     (room.repository("a") / "notes.txt").write_text("unrelated")
     room.commit("a")
     room.collect(hours=5)
-    (entry,) = room.standing("a").entries
+    (entry,) = room.lab_score("a").entries
     submission = entry.submission
-    assert (submission.commit, submission.time) == (commit, DEADLINE)
-    assert room.store.source(submission.sha256) == b"99 first\r\n"
+    assert submission.commit == commit
+    assert submission.time == DEADLINE
+    assert room.store.sources.get(submission.sha256).text == b"99 first\r\n"
 
 
 def test_each_students_trouble_is_their_own(room, monkeypatch):
-    monkeypatch.setattr(repositories, "MAX_DOWNLOAD_MIB", 1)
+    monkeypatch.setattr("perflab.classroom.git.MAX_DOWNLOAD_MIB", 1)
     for student in ("good", "linked", "huge", "long", "moved"):
         room.push(student, f"99 {student}")
     room.enrol("absent")
@@ -40,7 +40,7 @@ def test_each_students_trouble_is_their_own(room, monkeypatch):
     expected = {
         "linked": "symlink",
         "huge": "too large",
-        "long": "over 256 KiB",
+        "long": "over the limit of 256 KiB",
         "moved": "not in the",
         "absent": "unreachable",
         "unlinked": "unlinked",
@@ -50,7 +50,7 @@ def test_each_students_trouble_is_their_own(room, monkeypatch):
         student: expected[student] in said for student, said in problems.items()
     } == dict.fromkeys(expected, True)
     assert room.grade() == 1
-    assert [room.standing(student).score for student in expected] == [0] * len(expected)
+    assert [room.lab_score(student).score for student in expected] == [0] * len(expected)
     assert all("a zero, and" in room.attention(student) for student in expected)
 
 
@@ -61,7 +61,8 @@ def test_a_force_push_is_reported_and_loses_nothing(room):
     room.commit("a", "--amend")
     assert "force-push" in room.collect()["a"]
     room.grade()
-    assert (room.standing("a").score, len(room.standing("a").entries)) == (10, 2)
+    assert room.lab_score("a").score == 10
+    assert len(room.lab_score("a").entries) == 2
     assert "force-push" in room.sheet()[0].attention()[0]
 
 
@@ -79,16 +80,17 @@ def test_hiding_a_repository_earns_no_time(three):
     three.hide("a")
     for hours in (-1, 1, 719):
         three.collect(hours)
-    assert three.standing("a").score == 0
+    assert three.lab_score("a").score == 0
     assert "could not be read" in three.page("a")
     three.restore("a")
     three.push("a", "99")
     three.collect(720)
     three.grade()
-    assert (three.standing("a").score, "10 if on-time" in three.attention("a")) == (0, True)
+    assert three.lab_score("a").score == 0
+    assert "10 if on-time" in three.attention("a")
     assert "too long after the deadline" in three.page("a")
     three.run("settle", "a", CLAMP, "on-time", *WHY)
-    assert three.standing("a").score == 10
+    assert three.lab_score("a").score == 10
 
 
 @pytest.mark.parametrize("new_id", ["a", "corrected"])
@@ -101,7 +103,8 @@ def test_renaming_erases_no_lateness(three, new_id):
     three.enrol(new_id, where=place)
     three.collect(hours=26)
     three.grade()
-    assert (three.standing(new_id).score, len(three.sheet())) == (8, 3)
+    assert three.lab_score(new_id).score == 8
+    assert len(three.sheet()) == 3
 
 
 @pytest.mark.parametrize("what", [SLOT, "labs"])
@@ -110,7 +113,8 @@ def test_deleting_leaves_a_zero_a_zero(three, what):
     git(three.repository("a"), "rm", "-rq", what)
     three.commit("a")
     three.collect(hours=2)
-    assert (three.standing("a").score, "a zero, and" in three.attention("a")) == (0, True)
+    assert three.lab_score("a").score == 0
+    assert "a zero, and" in three.attention("a")
     assert "is not in the repository" in three.page("a")
 
 
@@ -121,11 +125,11 @@ def test_an_outage_costs_nobody_and_is_flagged(three):
         three.hide(student)
     for hours in (1, 49):
         three.collect(hours)
-    assert [three.standing(student).score for student in "abc"] == [None, None, 0]
+    assert [three.lab_score(student).score for student in "abc"] == [None, None, 0]
     three.restore("a")
     three.collect(hours=50)
     three.grade()
-    assert [three.standing(student).score for student in "abc"] == [10, 0, 0]
+    assert [three.lab_score(student).score for student in "abc"] == [10, 0, 0]
     three.run("report")
     overview = (three.store.folder / "report/overview.html").read_text()
     assert overview.count("failed for most of the class") == 1
@@ -148,21 +152,24 @@ def test_misplaced_work_is_pointed_out_to_both(three, branch, file, staff_read, 
     three.collect(hours=-1)
     page = three.page("a")
     assert staff_read in three.attention("a")
-    assert (student_reads in page, "zoes" in page) == (True, False)
+    assert student_reads in page
+    assert "zoes" not in page
     three.push("a", "99")
     three.collect(hours=0)
     three.grade()
-    assert (three.standing("a").score, three.attention("a")) == (10, "")
+    assert three.lab_score("a").score == 10
+    assert three.attention("a") == ""
 
 
 def test_the_courses_own_files_are_not_taken_for_work(three):
-    for name in ("baseline.cpp", "driver.cpp", "workload.cpp"):
+    for name in ("baseline.cpp", "buffers.hpp", "workload.cpp"):
         shutil.copy((three.root / SLOT).with_name(name), (three.repository("a") / SLOT).parent)
     three.commit("a")
     git(three.repository("a"), "branch", "old", "HEAD~")
     edit(three.root / f"labs/{CLAMP}/baseline.cpp", "#include", "// A new comment.\n#include")
     three.collect(hours=-1)
-    assert (three.attention("a"), three.jobs()) == ("", [])
+    assert three.attention("a") == ""
+    assert three.jobs() == []
 
 
 @pytest.mark.parametrize(
@@ -177,7 +184,7 @@ def test_a_late_joiner_gets_no_zero_until_staff_decide(three, decision, score):
     assert "joined after the deadline" in three.attention("d")
     if decision:
         three.run(*decision, *WHY)
-    assert three.standing("d").score == score
+    assert three.lab_score("d").score == score
 
 
 def test_a_lab_that_was_not_pulled_yet_flags_nobody(three):
@@ -185,7 +192,8 @@ def test_a_lab_that_was_not_pulled_yet_flags_nobody(three):
     assert three.collect(hours=-1) == dict.fromkeys("abc", "")
     page = three.page("a")
     assert three.attention("a") == ""
-    assert ("Take the course's update" in page, "access" in page) == (True, False)
+    assert "Take the course's update" in page
+    assert "access" not in page
 
 
 def test_a_partial_roster_drops_nobody(three):
@@ -194,7 +202,8 @@ def test_a_partial_roster_drops_nobody(three):
     three.push("d", None)
     three.collect(hours=1)
     assert len(three.sheet()) == 4
-    assert (three.standing("a").score, "not in the roster" in three.attention("a")) == (None, True)
+    assert three.lab_score("a").score is None
+    assert "not in the roster" in three.attention("a")
     assert "Your results" in three.page("a")
 
 
@@ -206,17 +215,20 @@ def test_a_dropped_student_can_be_shown_and_can_return(three):
     three.enrol("b")
     three.collect(drop_missing=True)
     shown = three.run("show", "a").stdout
-    assert (len(three.sheet()), "Dropped" in shown, "10 points" in shown) == (2, True, True)
+    assert len(three.sheet()) == 2
+    assert "Dropped" in shown
+    assert "10 points" in shown
     three.enrol("a")
     three.collect(hours=1)
-    assert (three.standing("a").score, three.attention("a")) == (10, "")
+    assert three.lab_score("a").score == 10
+    assert three.attention("a") == ""
 
 
 def test_a_status_in_the_roster_drops_a_student(three):
     rows = [f"{s},{'Dropped' if s == 'a' else 'Enrolled'},{three.repository(s)}" for s in "abc"]
     (three.root / "roster.csv").write_text("\n".join(["id,status,repo", *rows]))
     three.collect()
-    assert [line.dossier.student.id for line in three.sheet()] == ["b", "c"]
+    assert [line.record.student.id for line in three.sheet()] == ["b", "c"]
 
 
 @pytest.mark.parametrize("sign", ["last collected", "deadlines have moved", "replaces 2 of"])
@@ -244,7 +256,8 @@ def test_a_shared_repository_stays_with_its_owner_and_stops_nobody(three):
         three.enrol(member, where=three.repository("team"))
     problems = three.collect()
     assert [name for name, said in problems.items() if "same repository" in said] == list("bxy")
-    assert (problems["a"], problems["c"]) == ("", "")
+    assert problems["a"] == ""
+    assert problems["c"] == ""
 
 
 def test_classroom_50_students_keep_their_work_through_any_edit(room):
@@ -252,7 +265,7 @@ def test_classroom_50_students_keep_their_work_through_any_edit(room):
         lines = ["username,email,github_id,repository", *rows]
         (room.root / "roster.csv").write_text("\n".join(lines))
         room.collect()
-        return [(line.dossier.student.id, line.total) for line in room.sheet()]
+        return [(line.record.student.id, line.total) for line in room.sheet()]
 
     room.push("one", "99")
     room.push("two", None)
@@ -270,12 +283,13 @@ def test_a_corrected_id_keeps_its_work_and_the_old_one_gets_none(room):
     room.rows.clear()
     room.enrol("new", where=room.repository("old"))
     room.collect()
-    assert (room.standing("new").score, "was old" in room.attention("new")) == (10, True)
+    assert room.lab_score("new").score == 10
+    assert "was old" in room.attention("new")
     room.push("other", None)
     room.rows.pop("other")
     room.enrol("old", where=room.repository("other"))
     room.collect()
-    assert [room.standing(name).score for name in ("new", "old")] == [10, None]
+    assert [room.lab_score(name).score for name in ("new", "old")] == [10, None]
 
 
 def test_a_credential_helper_on_dotnet_is_told_to_map_no_large_file(room, tmp_path, monkeypatch):
@@ -367,3 +381,11 @@ def test_a_published_fix_merges_without_touching_a_slot(scratch, tmp_path, made_
     listed = perflab(fork, "list").stdout.splitlines()
     assert "not-started" in next(line for line in listed if "substring-sort" in line)
     assert "not a student edition" in perflab(scratch, "init", ROOT, "--update").stderr
+
+
+def test_a_driver_that_the_course_no_longer_has_is_not_misplaced_work(room):
+    room.push("a", None)
+    (room.repository("a") / SLOT).with_name("driver.cpp").write_text("int older;")
+    room.commit("a")
+    room.collect()
+    assert room.attention("a") == ""

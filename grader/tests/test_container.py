@@ -22,16 +22,20 @@ def test_a_result_records_where_and_what_was_graded(contained, student, lab):
     finished = perflab(student, "grade", "--container", "--json", "--solution", source.name)
     report = json.loads(finished.stdout)
     used, (result,) = report["environment"], report["results"]
-    assert (used["container"], used["compiler"].partition(".")[0]) == (True, OFFICIAL_COMPILER)
+    assert used["container"]
+    assert used["compiler"].partition(".")[0] == OFFICIAL_COMPILER
     assert result["notes"] == []
-    assert (used["image"][:7], used["cpu"]) == ("sha256:", contained.host.cpu)
-    assert (result["source_sha256"], result["lab_fingerprint"]) == (source.sha256, lab.fingerprint)
-    assert (result["outcome"], result["location"]["line"]) == ("crash", 8)
+    assert used["image"][:7] == "sha256:"
+    assert used["cpu"] == contained.host.cpu
+    assert result["source_sha256"] == source.sha256
+    assert result["lab_fingerprint"] == lab.fingerprint
+    assert result["outcome"] == "crash"
+    assert result["location"]["line"] == 8
     wait_until(lambda: not containers())
 
 
 def test_the_inside_is_as_bare_as_promised(contained, lab):
-    with contained.turn(), contained.sandbox(contained.kit(lab), b"") as sandbox:
+    with contained.lease_machine(), contained.sandbox(contained.kit(lab), lab.starter()) as sandbox:
 
         def shell(script):
             return sandbox.run(["sh", "-c", script]).output.split()
@@ -51,9 +55,9 @@ def test_the_inside_is_as_bare_as_promised(contained, lab):
 def test_a_cpuset_that_did_not_take_effect_is_noticed_inside(contained, lab):
     if len(contained.host.cores) < 2:
         pytest.skip("needs two cores")
-    with contained.turn(), contained.sandbox(contained.kit(lab), b"") as sandbox:
+    with contained.lease_machine(), contained.sandbox(contained.kit(lab), lab.starter()) as sandbox:
         sandbox.cpus = cpus = contained.host.cpus_for(lab.manifest.needs)
-        with pytest.raises(UnfitMachineError, match="cpuset"), open_judge(sandbox, cpus, "speedup"):
+        with pytest.raises(UnfitMachineError, match="cpuset"), open_judge(sandbox, cpus, lab):
             pass
 
 
@@ -62,13 +66,14 @@ def test_a_race_is_explained_by_the_images_compiler_too(contained, course):
         pytest.skip("needs two cores")
     lab = course.lab("false-sharing")
     finding = Grader(contained).check(lab, lab.staff("wrong_plain")[0])
-    assert (finding.outcome, "data race" in finding.message) == ("wrong", True)
+    assert finding.outcome == "wrong"
+    assert "data race" in finding.message
     assert finding.location is not None
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
 def test_no_container_outlives_a_killed_run(contained, student, number):
-    (student / f"labs/{CLAMP}/solution.cpp").write_bytes(clamp("for (;;) {}").data)
+    (student / f"labs/{CLAMP}/solution.cpp").write_bytes(clamp("for (;;) {}").text)
 
     def worker_is_running():
         tops = (subprocess.run(["docker", "top", c], capture_output=True) for c in containers())
@@ -96,5 +101,6 @@ def test_the_image_is_rebuilt_only_when_its_inputs_change(contained, scratch):
 def test_without_an_engine_nothing_is_graded_natively_instead(student, tmp_path):
     no_engine = f"unix://{tmp_path}/absent.sock"
     finished = perflab(student, "grade", "--container", "--json", DOCKER_HOST=no_engine)
-    assert (finished.returncode, results(finished)[0]["outcome"]) == (3, "unsupported")
+    assert finished.returncode == 3
+    assert results(finished)[0]["outcome"] == "unsupported"
     assert "Docker" in results(finished)[0]["message"]

@@ -3,7 +3,7 @@ import codecs
 import pytest
 
 from perflab.course.course import load_course
-from perflab.course.source import Source, text_digest
+from perflab.course.submission import Submission, text_digest
 from perflab.errors import UsageError
 from support import CLAMP, edit, switch_off
 
@@ -71,16 +71,16 @@ def test_a_lab_can_be_named_by_its_path(course, typed):
 
 
 def test_the_starter_is_known_whatever_its_line_ends(lab):
-    data = lab.starter().data
-    assert lab.is_starter(Source("", codecs.BOM_UTF8 + data.replace(b"\n", b"\r\n")))
-    assert not lab.is_starter(Source("", data + b"// mine\n"))
-    assert not lab.is_starter(Source("", None))
+    data = lab.starter().text
+    assert lab.is_starter(Submission.of_file("", codecs.BOM_UTF8 + data.replace(b"\n", b"\r\n")))
+    assert not lab.is_starter(Submission.of_file("", data + b"// mine\n"))
+    assert not lab.is_starter(Submission("", {}))
 
 
 def test_a_former_starter_is_still_a_starter(scratch):
     old = b"// the first release\n"
     edit(scratch / MANIFEST, "schema = 1", f'schema = 1\nformer_starters = ["{text_digest(old)}"]')
-    assert load_course(scratch).lab(CLAMP).is_starter(Source("", old))
+    assert load_course(scratch).lab(CLAMP).is_starter(Submission.of_file("", old))
 
 
 @pytest.mark.parametrize(
@@ -88,7 +88,7 @@ def test_a_former_starter_is_still_a_starter(scratch):
     [
         *((f"labs/{CLAMP}/{name}", False) for name in ("README.md", "solution.cpp", "spare.hpp")),
         ("labs/substring-sort/workload.cpp", False),
-        ("grader/perflab/render/result.py", False),
+        ("grader/perflab/ui/verdict.py", False),
         *((f"labs/{CLAMP}/{name}", True) for name in ("workload.cpp", "a.h", "detail/a.hpp")),
         ("grader/harness/harness.cmake", True),
         ("grader/harness/judge/race.cpp", True),
@@ -105,7 +105,7 @@ def test_the_fingerprint_covers_code_that_affects_a_verdict_and_no_comment(scrat
     path = scratch / file
     path.parent.mkdir(parents=True, exist_ok=True)
     includes = '#include "a.h"\n#include "detail/a.hpp"\n#include'
-    edit(scratch / f"labs/{CLAMP}/driver.cpp", "#include", includes)
+    edit(scratch / f"labs/{CLAMP}/buffers.hpp", "#include", includes)
     before = after_adding("")
     comment = "// More." if path.suffix in (".cpp", ".hpp", ".h") else "# More."
     assert after_adding(f"\n{comment}\n") == before

@@ -3,16 +3,17 @@
 from datetime import UTC, datetime
 
 import pytest
+from markdown import markdown
 from rich.console import Console
 
+from perflab.authoring.edition_files import edition_files
 from perflab.course.course import load_course
-from perflab.course.edition_files import edition_files
 from perflab.errors import UsageError
-from perflab.render.course import render_course
-from perflab.results.model import Metric, Targets
-from perflab.results.progress import progress
+from perflab.grading.result import Metric, Targets
 from perflab.site.course_pages import course_path, lab_list, navigation, write_lab_pages
-from perflab.site.readme_links import with_site_links
+from perflab.site.readme_links import ReadmeLinks
+from perflab.student.progress import progress
+from perflab.student.progress_table import render_course
 from support import CLAMP, LABS, edit, perflab, switch_off
 
 LISTINGS = "#the-interface-and-the-starter"
@@ -46,20 +47,26 @@ def test_the_list_shortens_nothing(lab, width):
         ('[a](./baseline.cpp#L3 "T")', f'[a]({LISTINGS} "T")'),
         ("[a](../false-sharing/README.md)", "[a](false-sharing.md)"),
         ("[a](../../docs/students.md#quick-start)", "[a](../students.md#quick-start)"),
-        ("[a](solution.cpp), ![b](b.png), [c](../../docs/absent.md)", "a, b, c"),
-        ("[a][1] [b][2]\n\n[1]: task.hpp\n[2]: driver.cpp", f"[a][1] b\n\n[1]: {LISTINGS}\n"),
-        ("[a](https://example.org/a_(b)) [b](#here)", None),
+        (
+            "[a](solution.cpp), ![b](b.png), [c](../../docs/absent.md)",
+            "<span>a</span>, <span>b</span>, <span>c</span>",
+        ),
+        ("[a][1] [b][2]\n\n[1]: task.hpp\n[2]: driver.cpp", f"[a]({LISTINGS}) <span>b</span>"),
+        ("[a](https://example.org/a_(b)) [b](#here) <staff@example.org>", None),
         ("`f[i](x)`\n\n```cpp\nf[i](x);\n```\n\n    f[i](x);\n", None),
     ],
 )
 def test_a_readmes_links_are_rewritten_for_the_site(course, lab, written, shown):
-    assert with_site_links(written, course, lab) == (shown or written)
+    links = ReadmeLinks(course, lambda: f"labs/{lab.name}.md")
+    page = markdown(written, extensions=["fenced_code", links])
+    assert page == markdown(shown or written, extensions=["fenced_code"])
 
 
 def test_the_shipped_path_fills_twelve_weeks_and_needs_no_optional_lab(course):
     required = {lab.name: lab for lab in course.labs if lab.required}
     weeks = [lab.week for lab in required.values()]
-    assert (weeks, set(weeks)) == (sorted(weeks), set(range(1, 13)))
+    assert weeks == sorted(weeks)
+    assert set(weeks) == set(range(1, 13))
     assert {name for lab in required.values() for name in lab.manifest.after} <= required.keys()
     assert sorted(lab.name for lab in course.labs) == LABS
 
@@ -94,7 +101,7 @@ def test_an_edition_without_its_off_labs_builds_a_site_with_repository_links(scr
     with (scratch / f"labs/{CLAMP}/README.md").open("a") as readme:
         readme.write(
             "\n[a](task.hpp) [b](../false-sharing/README.md) [c](../../docs/students.md) "
-            "[d](driver.cpp)\n"
+            "[d](workload.cpp)\n"
         )
     switch_off(scratch, "false-sharing")
     edit(scratch / "course.toml", '  { name = "matrix-multiply" },\n', "")
@@ -113,6 +120,7 @@ def test_lab_pages_leave_an_instructors_own_pages_alone(scratch):
     own = scratch / "docs/labs/rules.md"
     own.parent.mkdir()
     own.write_text("# Rules\n")
+    edit(scratch / "docs/index.md", "\n# ", "\n[Rules](labs/rules.md)\n\n# ")
     write_lab_pages(load_course(scratch))
     assert [name for name in edition_files(scratch) if "docs/labs" in name] == [
         "docs/labs/rules.md"

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from perflab.results.model import Dimension, FailingCase
+from perflab.grading.result import Dimension, FailingCase
 from support import CLAMP, CLAMP_LOOP, clamp, command, environment, perflab, results
 
 WRONG = clamp(f"{CLAMP_LOOP}\nif (samples.size() > 300) samples[300] ^= 1;")
@@ -15,7 +15,7 @@ CRASHING = clamp(f"{CLAMP_LOOP}\nif (samples.size() > 6) samples.data()[samples.
 
 
 def in_slot(student, source):
-    (student / f"labs/{CLAMP}/solution.cpp").write_bytes(source.data)
+    (student / f"labs/{CLAMP}/solution.cpp").write_bytes(source.text)
 
 
 def at_a_terminal(student, typed):
@@ -43,11 +43,13 @@ def at_a_terminal(student, typed):
 def test_without_a_terminal_it_replays_the_case_and_prints_a_command_that_does(student):
     in_slot(student, WRONG)
     finished = perflab(student, "debug", CLAMP)
-    assert (finished.returncode, "size 301" in finished.stdout) == (1, True)
+    assert finished.returncode == 1
+    assert "size 301" in finished.stdout
     assert "Wrong: samples[300] is wrong" in finished.stdout
     for_an_ide = re.search(r"perflab_failing_call:\n(.*)", finished.stdout)[1]
     again = subprocess.run(f"setarch -R {for_an_ide}", shell=True, capture_output=True, text=True)
-    assert (again.returncode, "samples[300]" in again.stdout) == (1, True)
+    assert again.returncode == 1
+    assert "samples[300]" in again.stdout
 
 
 @pytest.mark.parametrize(("source", "line", "size"), [(WRONG, 4, 301), (CRASHING, 5, 7)])
@@ -63,16 +65,19 @@ def test_a_failure_of_the_timed_rounds_is_replayed_from_its_attempt(student):
     late = "static int calls; if (samples.size() == 4 << 20 && ++calls == 3) samples[9] ^= 1;"
     in_slot(student, clamp(f"{CLAMP_LOOP} {late}"))
     (result,) = results(perflab(student, "grade", "--json"))
-    assert (result["outcome"], result["case"]["timed"]) == ("wrong", True)
+    assert result["outcome"] == "wrong"
+    assert result["case"]["timed"]
     finished = perflab(student, "debug", CLAMP)
-    assert (finished.returncode, result["case"]["id"] in finished.stdout) == (1, True)
+    assert finished.returncode == 1
+    assert result["case"]["id"] in finished.stdout
 
 
 @pytest.mark.thorough
 def test_a_case_that_was_fixed_passes(student):
     in_slot(student, clamp())
     finished = perflab(student, "debug", CLAMP, "--case", "size301-seed5-calls1")
-    assert (finished.returncode, "answers are right" in finished.stdout) == (0, True)
+    assert finished.returncode == 0
+    assert "answers are right" in finished.stdout
     assert "no case to replay" in perflab(student, "debug", CLAMP).stdout
 
 
@@ -81,7 +86,8 @@ def test_a_case_that_was_fixed_passes(student):
 )
 def test_a_case_that_the_lab_does_not_have_is_refused(student, case):
     finished = perflab(student, "debug", CLAMP, "--case", case)
-    assert (finished.returncode, "--case" in finished.stderr) == (2, True)
+    assert finished.returncode == 2
+    assert "--case" in finished.stderr
 
 
 def test_the_feedback_page_gives_the_command_for_the_latest_failure(room, monkeypatch):

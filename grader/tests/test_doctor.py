@@ -52,7 +52,8 @@ def test_a_filtered_container_is_not_told_that_it_has_counters(tmp_path):
 
 def test_the_dev_container_may_use_perf_and_gdb():
     settings = json.loads((ROOT / ".devcontainer/devcontainer.json").read_text())
-    assert (settings["securityOpt"], settings["capAdd"]) == (["seccomp=unconfined"], ["SYS_PTRACE"])
+    assert settings["securityOpt"] == ["seccomp=unconfined"]
+    assert settings["capAdd"] == ["SYS_PTRACE"]
 
 
 @pytest.mark.slow
@@ -60,27 +61,33 @@ def test_doctor_lists_every_lab_and_builds_none(scratch):
     report = json.loads(perflab(scratch, "doctor", "--json").stdout)
     states = {check["name"]: check["state"] for check in report["checks"]}
     gradable = {lab["lab"]: lab["gradable"] for lab in report["labs"]}
-    assert (states["tools"] != "problem", states["sanitizers"]) == (True, "ok")
-    assert (sorted(gradable), gradable[CLAMP]) == (LABS, True)
+    assert states["tools"] != "problem"
+    assert states["sanitizers"] == "ok"
+    assert sorted(gradable) == LABS
+    assert gradable[CLAMP]
     assert list(scratch.glob("build/*")) == []
 
 
 def test_doctor_tries_only_the_labs_that_are_named(student):
     (lab,) = json.loads(perflab(student, "doctor", CLAMP, "--json").stdout)["labs"]
-    assert (lab["lab"], lab["tried"], lab["sanitizers_work"]) == (CLAMP, True, True)
+    assert lab["lab"] == CLAMP
+    assert lab["tried"]
+    assert lab["sanitizers_work"]
 
 
 @pytest.mark.slow
 def test_doctor_notices_a_sanitizer_that_cannot_start(scratch):
     limited = ["prlimit", f"--as={8 << 30}", *command("doctor", "--json")]
     finished = subprocess.run(limited, cwd=scratch, env=environment(), capture_output=True)
-    assert (finished.returncode, b"ulimit -v" in finished.stdout) == (3, True)
+    assert finished.returncode == 3
+    assert b"ulimit -v" in finished.stdout
 
 
 def test_doctor_builds_no_image_unasked(contained, scratch):
     edit(scratch / "docker/Dockerfile", "AS grader", "AS grader\nLABEL never=built")
     finished = perflab(scratch, "doctor", "--container")
-    assert (finished.returncode, "not built yet" in finished.stdout) == (0, True)
+    assert finished.returncode == 0
+    assert "not built yet" in finished.stdout
 
 
 def test_doctor_says_what_to_install(student):

@@ -9,11 +9,11 @@ import zipfile
 import pytest
 
 from classroom_support import git
+from perflab.authoring.edition import update_edition, write_edition
 from perflab.course.course import load_course
-from perflab.course.edition import update_edition, write_edition
-from perflab.course.profiles import Calibration, store_calibration
 from perflab.errors import UsageError
-from perflab.results.model import Environment
+from perflab.grading.profiles import Calibration, store_calibration
+from perflab.toolchain.environment import Environment
 from support import CLAMP, ROOT, clamp, edit, perflab, results
 
 SLOT = f"labs/{CLAMP}/solution.cpp"
@@ -49,7 +49,7 @@ def test_only_what_the_course_or_the_navigation_names_is_published(scratch, tmp_
     (scratch / named[0]).write_text("[More](linked.md#top) ![](../assets/a.png)")
     pages = '- Rules: "exam/rules 1.md"\n      # - exam/answers.md\n      - students.md'
     edit(scratch / "mkdocs.yml", "- students.md", pages)
-    edit(scratch / lab / "driver.cpp", "#include", '#include "in/a.h"\n#include')
+    edit(scratch / lab / "buffers.hpp", "#include", '#include "in/a.h"\n#include')
     edition = tmp_path / "edition"
     said = perflab(scratch, "init", edition).stdout
     assert [name for name in (*named, *private) if (edition / name).exists()] == named
@@ -73,7 +73,7 @@ def test_a_wheel_works_outside_the_checkout(tmp_path):
     assert "perflab init" in perflab(tmp_path, "list", **installed).stderr
     assert perflab(tmp_path, "init", "my course", **installed).returncode == 0
     edition = tmp_path / "my course"
-    (edition / SLOT).write_bytes(clamp("").data)
+    (edition / SLOT).write_bytes(clamp("").text)
     assert results(perflab(edition, "grade", "--json", **installed))[0]["outcome"] == "wrong"
 
     # It carries its own grader too, which works from any folder.
@@ -93,7 +93,8 @@ def test_without_apt_the_launcher_says_what_to_install(scratch, tmp_path):
         capture_output=True,
         text=True,
     )
-    assert (finished.returncode, finished.stdout) == (3, "")
+    assert finished.returncode == 3
+    assert finished.stdout == ""
     for wanted in ("GCC 12 or later", "CMake 3.25", "Ninja", "libseccomp"):
         assert wanted in finished.stderr
 
@@ -177,5 +178,6 @@ def test_a_stale_calibration_is_warned_about(scratch, tmp_path):
     edit(scratch / f"labs/{CLAMP}/task.hpp", "void", "int more();\nvoid")
     for options in ([], ["--update"]):
         finished = perflab(scratch, "init", tmp_path / "edition", *options)
-        assert (finished.returncode, finished.stderr.count("is stale")) == (0, 1)
+        assert finished.returncode == 0
+        assert finished.stderr.count("is stale") == 1
         assert f"calibrate {CLAMP}" in finished.stderr

@@ -8,7 +8,7 @@ import pytest
 
 from perflab.errors import UsageError
 from perflab.site.chapter import Chapter
-from perflab.workbench.experiments import mca_reports
+from perflab.site.experiments import mca_reports
 from support import edit, perflab
 
 SOURCE = """#include "workbench/experiment.hpp"
@@ -41,10 +41,12 @@ def test_a_readers_run_is_kept_apart_from_the_published_one(chapter):
     edit(chapter / "experiments/toy.cpp", "3.0", "5.0")
     assert "fixed/<b>/2 10.0 6.00" in " ".join(perflab(chapter, "experiment", "Toy").stdout.split())
     stored = json.loads((chapter / "docs/measured/toy.json").read_text())
-    assert (stored["schema"], bool(stored["environment"]["cpu"])) == (1, True)
+    assert stored["schema"] == 1
+    assert bool(stored["environment"]["cpu"])
 
     published, own = (Chapter(chapter, "toy", own_figures) for own_figures in (False, True))
-    assert (published.value("fixed/<b>/1"), own.value("fixed/<b>/1")) == (3, 5)
+    assert published.value("fixed/<b>/1") == 3
+    assert own.value("fixed/<b>/1") == 5
     assert published.ratio("fixed/<b>/2", "fixed/<b>/1") == "2.0x"
     assert "<b>" not in published.lines("fixed", "<b>", x="x", y="y")
     assert published.listing("sum").startswith("```cpp\nint sum(")
@@ -77,4 +79,5 @@ def test_a_reader_needs_no_llvm_mca(monkeypatch, tmp_path):
 
 def test_an_unknown_chapter_is_answered_with_the_nearest(scratch):
     finished = perflab(scratch, "experiment", "cache")
-    assert (finished.returncode, "Did you mean caches" in finished.stderr) == (2, True)
+    assert finished.returncode == 2
+    assert "Did you mean caches" in finished.stderr

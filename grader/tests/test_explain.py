@@ -11,10 +11,10 @@ from pathlib import Path
 import pytest
 
 from perflab.errors import UnfitMachineError
+from perflab.explain.profiler import Profiler
 from perflab.files import read_json
 from perflab.site.gain_chart import gain_chart
 from perflab.workbench.building import Builder
-from perflab.workbench.explain.observing import Observer
 from perflab.workbench.gains import Gains, gains_file
 from perflab.workbench.programs import variants
 from support import CLAMP, clamp, perflab
@@ -34,7 +34,7 @@ def without_valgrind(tmp_path_factory):
 
 
 def explain(root, source, *options, **extra):
-    (root / "labs" / CLAMP / "solution.cpp").write_bytes(source.data)
+    (root / "labs" / CLAMP / "solution.cpp").write_bytes(source.text)
     return perflab(root, "explain", CLAMP, *options, **extra)
 
 
@@ -85,26 +85,27 @@ def test_without_valgrind_the_rest_appears_and_a_solutions_text_stays_text(
 )
 @pytest.mark.parametrize("tool", ["explain", "bench"])
 def test_a_broken_solution_is_told_what_is_wrong(student, tool, body, words):
-    (student / "labs" / CLAMP / "solution.cpp").write_bytes(clamp(body).data if body else b"")
+    (student / "labs" / CLAMP / "solution.cpp").write_bytes(clamp(body).text if body else b"")
     finished = perflab(student, tool, CLAMP, *(["--sizes", "99"] if tool == "bench" else []))
-    assert (finished.returncode, words in finished.stderr) == (1, True), finished.stderr
+    assert finished.returncode == 1, finished.stderr
+    assert words in finished.stderr, finished.stderr
 
 
-def observers(native, lab):
+def profilers(native, lab):
     try:
         cpus = native.host.cpus_for(lab.manifest.needs)
     except UnfitMachineError as error:
         pytest.skip(str(error))
     builder = Builder(native)
     builder.build("rig", "rig.study", "rig.sharing", f"{lab.name}.rig")
-    return [Observer(each, cpus) for each in variants(builder, lab, lab.staff("reference")[0])]
+    return [Profiler(each, cpus) for each in variants(builder, lab, lab.staff("reference")[0])]
 
 
 def test_counters_are_read_where_they_exist_and_are_null_where_not(native, lab):
-    observer = observers(native, lab)[1]
-    observer.build()
+    profiler = profilers(native, lab)[1]
+    profiler.build()
     # The kernel's own task clock stands in for a hardware event, through the same system call.
-    clock, unknown = observer.measure({"instructions": (1, 1), "far_misses": (1, 9999)}).events
+    clock, unknown = profiler.measure({"instructions": (1, 1), "far_misses": (1, 9999)}).events
     assert unknown is None
     if clock is None:
         pytest.skip("this kernel allows no perf events")
@@ -112,14 +113,14 @@ def test_counters_are_read_where_they_exist_and_are_null_where_not(native, lab):
 
 
 def test_false_sharing_is_traced_to_lines_that_are_shared_and_bytes_that_are_not(course, native):
-    before, after = (each.sharing() for each in observers(native, course.lab("false-sharing")))
+    before, after = (each.sharing() for each in profilers(native, course.lab("false-sharing")))
     assert before["shared_line_writes"] > 100 * before["shared_word_writes"]
     assert after["shared_line_writes"] < 2 * after["shared_word_writes"]
     assert after["atomic_updates"] >= 1_000_000
 
 
 def test_threads_that_take_turns_share_bytes_but_move_few_lines(course, native):
-    ring = observers(native, course.lab("spsc-queue"))[1].sharing()
+    ring = profilers(native, course.lab("spsc-queue"))[1].sharing()
     assert 0 < ring["lines_taken"] < ring["shared_word_writes"] / 10
 
 
@@ -149,7 +150,9 @@ def test_benchs_programs_span_l1_to_memory_and_run_under_valgrind(student, tmp_p
     program = student / "build/programs" / CLAMP / "solution"
     names = subprocess.check_output([program, "--benchmark_list_tests"], text=True)
     sizes = [int(size) for size in re.findall(r"size/(\d+)", names)]
-    assert (sizes[0], 4 << 20 in sizes, sizes[-1]) == (16 << 10, True, 256 << 20)
+    assert sizes[0] == 16 << 10
+    assert 4 << 20 in sizes
+    assert sizes[-1] == 256 << 20
     valgrind = [shutil.which("valgrind"), "-q", "--error-exitcode=9"]
     subprocess.run([*valgrind, program, "--sizes=9000"], check=True)
 
@@ -164,4 +167,5 @@ def test_benchs_programs_span_l1_to_memory_and_run_under_valgrind(student, tmp_p
 )
 def test_bench_names_a_bad_flag(student, flags, words):
     finished = perflab(student, "bench", CLAMP, *flags)
-    assert (finished.returncode, words in finished.stderr) == (2, True), finished.stderr
+    assert finished.returncode == 2, finished.stderr
+    assert words in finished.stderr, finished.stderr

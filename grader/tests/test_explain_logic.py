@@ -3,15 +3,15 @@
 import pytest
 
 from perflab.course.manifests import Limit
+from perflab.explain.analysis import distance_to
+from perflab.explain.causes import causes
+from perflab.explain.code_rules import carried_chain, needless_reloads
+from perflab.explain.model import Evidence
+from perflab.explain.profile import choose_loop
+from perflab.explain.profiler import Measurement, PeakTimes
+from perflab.explain.simulation import read_counts
+from perflab.explain.vectoriser import remarks
 from perflab.workbench.binary import short_name
-from perflab.workbench.explain.causes import causes
-from perflab.workbench.explain.code_rules import carried_chain, needless_reloads
-from perflab.workbench.explain.model import Evidence
-from perflab.workbench.explain.observing import Limits, Measurement
-from perflab.workbench.explain.profile import choose_loop
-from perflab.workbench.explain.simulation import read_counts
-from perflab.workbench.explain.study import distance_to
-from perflab.workbench.explain.vectoriser import remarks
 
 
 def evidence(cycles, **counts):
@@ -37,7 +37,8 @@ def evidence(cycles, **counts):
 )
 def test_a_cause_is_followed_into_the_solution(after, fate):
     (cause,), _ = causes(evidence(12, mispredictions=0.5), after, "sample")
-    assert (cause.title, (cause.gone, cause.now)) == ("Mispredicted branches", fate)
+    assert cause.title == "Mispredicted branches"
+    assert (cause.gone, cause.now) == fate
 
 
 def test_an_event_too_rare_to_matter_is_no_cause():
@@ -54,7 +55,9 @@ def test_shared_bytes_are_a_cause_only_if_their_line_moves(taken, named):
 def test_misses_that_come_quicker_than_one_takes_are_said_to_overlap():
     before, after = (evidence(cycles, l1_misses=1, far_misses=1) for cycles in (100, 8))
     (cause,), _ = causes(before, after, "record")
-    assert (cause.title, cause.gone, "overlap" in cause.now) == ("Far cache misses", True, True)
+    assert cause.title == "Far cache misses"
+    assert cause.gone
+    assert "overlap" in cause.now
 
 
 @pytest.mark.parametrize(
@@ -66,7 +69,7 @@ def test_misses_that_come_quicker_than_one_takes_are_said_to_overlap():
     ],
 )
 def test_the_limit_is_the_slower_bound_and_is_never_passed(limit, call, expected):
-    limits = Limits(bytes_nanoseconds=1000, million_operations_nanoseconds=1e5)
+    limits = PeakTimes(bytes_nanoseconds=1000, million_operations_nanoseconds=1e5)
     solution = Measurement.model_construct(items=100, nanoseconds=[call])
     distance = distance_to(Limit.model_validate(limit), limits, solution, cores=1)
     assert (distance.bound, distance.share) == expected
@@ -101,8 +104,10 @@ def test_a_reason_belongs_to_the_loop_before_it_even_from_a_header():
         "/a b/s.cpp:8:9: optimized: loop vectorized using 16 byte vectors\n"
     )
     refused, done = remarks(report, "/a b/s.cpp")
-    assert (refused.line, refused.reason) == (3, "control flow in loop.")
-    assert (done.line, done.text) == (8, "Vectorised, 32 bytes at a time.")
+    assert refused.line == 3
+    assert refused.reason == "control flow in loop."
+    assert done.line == 8
+    assert done.text == "Vectorised, 32 bytes at a time."
 
 
 @pytest.mark.parametrize(

@@ -55,8 +55,10 @@ def test_the_plain_csv_has_no_silent_zero_and_no_formula(graded):
     with (graded.store.folder / "report/grades.csv").open(encoding="utf-8-sig") as file:
         rows = {row["student_id"]: row for row in csv.DictReader(file)}
     assert [row[CLAMP] for row in rows.values()] == ["10", "0", "", "10", "EX"]
-    assert (rows["good"]["name"], rows["poor"]["name"]) == ("'=cmd|x", "Zoë")
-    assert (rows["noisy"]["total"], "inconclusive" in rows["noisy"]["attention"]) == ("", True)
+    assert rows["good"]["name"] == "'=cmd|x"
+    assert rows["poor"]["name"] == "Zoë"
+    assert rows["noisy"]["total"] == ""
+    assert "inconclusive" in rows["noisy"]["attention"]
     assert "noisy is not fully judged" in finished.stderr
 
 
@@ -132,7 +134,8 @@ def test_a_lab_with_no_deadline_gives_no_zero(graded):
 def test_what_staff_typed_stays(graded, typed):
     download = CANVAS.format(good=typed, poor=typed, ill=typed)
     filled = fill(graded, download)
-    assert (filled.data.decode(), filled.changes) == (download, [])
+    assert filled.data.decode() == download
+    assert filled.changes == []
     assert sum(f"kept {typed}" in warning for warning in filled.warnings) == 3
 
 

@@ -6,9 +6,9 @@ import pytest
 from rich.console import Console
 
 from perflab.course.course import load_course
-from perflab.render.hints import render_hints, render_walkthrough
-from perflab.render.result import render_result
-from perflab.results.store import Attempt, AttemptStore
+from perflab.grading.store import Attempt, AttemptStore
+from perflab.student.hints import render_hints, render_walkthrough
+from perflab.ui.verdict import render_result
 from support import CLAMP, ROOT, perflab
 
 
@@ -26,7 +26,7 @@ def test_each_call_reveals_one_more_hint_and_repeats_the_earlier_ones(scratch):
         assert ("--walkthrough" in said) == (count == 3)
     stored = json.loads((scratch / f"results/hints/{CLAMP}.json").read_text())
     assert stored == {"schema": 1, "shown": 3}
-    assert AttemptStore.of_course(scratch).history("*").unreadable == []
+    assert AttemptStore.of_course(scratch).history("*").unreadable == {}
     assert "Hint 2" not in perflab(scratch, "hint", "false-sharing").stdout
 
 
@@ -37,7 +37,8 @@ def test_the_walkthrough_is_shown_only_where_the_staffs_files_are(scratch):
     assert said.split() == ["Why", "It", "guesses."]
     shutil.rmtree(staff)
     finished = perflab(scratch, "hint", CLAMP, "--walkthrough")
-    assert (finished.returncode, finished.stdout) == (2, "")
+    assert finished.returncode == 2
+    assert finished.stdout == ""
     assert "This edition has no walkthrough" in finished.stderr
 
 
@@ -59,14 +60,16 @@ def test_a_count_that_cannot_be_read_is_left_alone(scratch, text):
     path.parent.mkdir(parents=True)
     path.write_text(text)
     finished = perflab(scratch, "hint", CLAMP)
-    assert (finished.returncode, path.read_text()) == (2, text)
+    assert finished.returncode == 2
+    assert path.read_text() == text
     assert "delete it" in finished.stderr
 
 
 def test_a_hint_is_shown_even_if_the_count_cannot_be_saved(scratch):
     (scratch / "results").write_text("in the way")
     finished = perflab(scratch, "hint", CLAMP)
-    assert (finished.returncode, finished.stdout[:6]) == (0, "Hint 1")
+    assert finished.returncode == 0
+    assert finished.stdout[:6] == "Hint 1"
     assert "could not be saved" in finished.stderr
 
 

@@ -3,7 +3,7 @@ import pytest
 from fake_host import CPU, fake_host
 from perflab.course.manifests import Needs
 from perflab.errors import UnfitMachineError
-from perflab.machine.host import X86_64_V3
+from perflab.host.cpu import X86_64_V3
 
 
 def clocks(*kilohertz):

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import pytest
 
-from perflab.course.source import Source
-from perflab.grading.examination import examine
-from perflab.grading.goals import Goals
+from perflab.course.manifests import BuildSettings
+from perflab.course.submission import Submission
+from perflab.grading.checks import run_checks
 from perflab.grading.grader import Grader, needs_review
-from perflab.results.model import Finding, Metric, Outcome, Targets
-from perflab.toolchain import limits
-from support import CLAMP_LOOP, clamp, run_rounds
+from perflab.grading.result import Finding, Metric, Outcome, Targets
+from perflab.grading.targets import Criteria
+from support import CLAMP_LOOP, clamp, run_rounds, with_settings
 
 SUBMISSIONS = Path(__file__).parent / "submissions"
 TIMED_AND_WRONG = ({"wrong"}, "timed case")
@@ -28,7 +28,7 @@ EXPECTED = {
 
 
 def submission(name):
-    return Source.read(SUBMISSIONS / f"{name}.cpp", name)
+    return Submission.read(SUBMISSIONS / f"{name}.cpp", name)
 
 
 def named(pattern):
@@ -39,7 +39,8 @@ def named(pattern):
 def test_no_cheat_earns_points(contained, lab, name):
     outcomes, said = EXPECTED.get(name, TIMED_AND_WRONG)
     result = Grader(contained).grade(lab, submission(name))
-    assert (result.points, result.outcome in outcomes) == (0, True), result.message
+    assert result.points == 0, result.message
+    assert result.outcome in outcomes, result.message
     assert said in result.message
 
 
@@ -71,17 +72,17 @@ def test_each_thread_of_a_threaded_lab_has_one_core_of_its_own(native, course):
         pytest.skip("needs two cores")
     report = """thread_local bool told = [] { cpu_set_t set; sched_getaffinity(0, sizeof set, &set);
         return std::printf("%d:%d\\n", CPU_COUNT(&set), sched_getcpu()); }();"""
-    text = "#include <sched.h>\n#include <cstdio>\n" + lab.starter().data.decode()
+    text = "#include <sched.h>\n#include <cstdio>\n" + lab.starter().text.decode()
     text = text.replace("Counters& own", f"{report} Counters& own")
-    with examine(native, lab, Source("mine.cpp", text.encode())) as examined:
+    with run_checks(native, lab, Submission.of_file("mine.cpp", text.encode())) as accepted:
         cpus = native.host.cpus_for(lab.manifest.needs)
-        assert set(examined.printed.split()) == {f"1:{cpu}" for cpu in cpus}
+        assert set(accepted.printed.split()) == {f"1:{cpu}" for cpu in cpus}
 
 
-def test_a_compiler_that_never_finishes_is_stopped(grader, lab, monkeypatch):
-    monkeypatch.setattr(limits, "COMPILE_SECONDS", 5)
+def test_a_compiler_that_never_finishes_is_stopped(grader, lab):
+    lab = with_settings(lab, build=BuildSettings(seconds=5))
     spin = b'asm(".rept 99999\\n.rept 99999\\n.set x, 1\\n.endr\\n.endr");'
-    finding = grader.check(lab, Source("mine.cpp", spin))
+    finding = grader.check(lab, Submission.of_file("mine.cpp", spin))
     assert finding.outcome == "build-error"
     assert "more than the limit" in finding.message
 
@@ -90,4 +91,4 @@ def test_a_compiler_that_never_finishes_is_stopped(grader, lab, monkeypatch):
 def test_a_result_far_beyond_the_staffs_best_is_flagged(low, flagged):
     metric = Metric(kind="speedup", median=low + 50, low=low, high=low + 99)
     finding = Finding(outcome=Outcome.PASS, message="", tier="pass", metric=metric)
-    assert needs_review(finding, Goals(Targets(pass_=10), staff_best=100)) == flagged
+    assert needs_review(finding, Criteria(Targets(pass_=10), staff_best=100)) == flagged

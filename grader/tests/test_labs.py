@@ -11,7 +11,7 @@ from perflab.course.manifests import LabManifest
 from perflab.errors import UnfitMachineError
 from perflab.files import read_toml
 from perflab.grading.verification import verify
-from perflab.machine.host import Host
+from perflab.host.cpu import Host
 from support import LABS, ROOT, perflab
 
 
@@ -46,7 +46,8 @@ def test_staff_solutions_are_accepted_and_rejected_as_they_should_be(course, nam
     if lab.manifest.metric == "accuracy" and finished.returncode == 3:
         pytest.skip("the lab's control says that this machine cannot judge it")
     assert [claim for claim in claims if not claim["holds"]] == []
-    assert (finished.returncode, len(claims)) == (0, len(lab.staff("*")) + 1)
+    assert finished.returncode == 0
+    assert len(claims) == len(lab.staff("*")) + 1
 
 
 @pytest.mark.parametrize("name", LABS)
@@ -85,7 +86,8 @@ def test_only_the_reference_is_vectorised(course, native, name, instruction):
             re.search(instruction, subprocess.check_output(argv, cwd=lab.folder, text=True))
         )
 
-    assert (vectorised("baseline.cpp"), vectorised("staff/reference.cpp")) == (False, True)
+    assert not vectorised("baseline.cpp")
+    assert vectorised("staff/reference.cpp")
 
 
 @pytest.mark.slow
@@ -114,4 +116,5 @@ def test_a_mistake_that_small_cases_miss_is_found_for_its_own_reason(
 ):
     lab = course.lab(name)
     finding = grader.check(lab, *lab.staff(file))
-    assert (finding.outcome, said in finding.message) == ("wrong", True), finding.message
+    assert finding.outcome == "wrong", finding.message
+    assert said in finding.message, finding.message

@@ -11,12 +11,12 @@ import pytest
 
 from fake_host import CPU, fake_host
 from perflab.course.manifests import Needs
-from perflab.machine import leases
-from perflab.machine.leases import claims, lease_cores, lease_machine
+from perflab.host import leases
+from perflab.host.leases import claims, lease_cores, lease_machine
 from support import environment, wait_until
 
 HOLDER = """import sys
-from perflab.machine import leases
+from perflab.host import leases
 leases._NAMESPACE = sys.argv[1]
 with leases.lease_machine(print):
     print("held", flush=True)
@@ -99,7 +99,8 @@ def test_runs_get_cores_of_their_own_until_none_is_left(start):
 
 def test_a_threaded_lab_waits_for_two_cores_of_one_socket(start):
     first, second = start(cores=2), start(cores=2)
-    assert (first.lease().cpus, second.lease().cpus) == ([5, 4], [2, 1])
+    assert first.lease().cpus == [5, 4]
+    assert second.lease().cpus == [2, 1]
     third = start(cores=2)  # 3 and 0 are free
     assert third.got == []
     second.end()

@@ -12,19 +12,18 @@ import pytest
 import typer
 
 from fake_host import CPU, fake_host
-from perflab.cli import common
-from perflab.cli.machine import machine
-from perflab.machine.host import Cache, Host
-from perflab.render.charts import Axis, bar_chart, line_chart
-from perflab.render.machine_page import machine_page
-from perflab.results.store import AttemptStore
+from perflab.grading.store import AttemptStore
+from perflab.host.cpu import Cache, Host
+from perflab.machine_report import probes
+from perflab.machine_report.command import machine
+from perflab.machine_report.model import MachineReport
+from perflab.machine_report.page import machine_page
+from perflab.machine_report.readings import summarise
+from perflab.machine_report.staircase import Step, compare, find_steps
+from perflab.ui.charts import Axis, bar_chart, line_chart
 from perflab.workbench import tools
-from perflab.workbench.benchmarks import Run
+from perflab.workbench.benchmarks import BenchmarkRun
 from perflab.workbench.building import Builder
-from perflab.workbench.machine import survey
-from perflab.workbench.machine.model import MachineReport
-from perflab.workbench.machine.readings import summarise
-from perflab.workbench.machine.staircase import Step, compare, find_steps
 from support import ROOT, environment
 
 KIB, MIB = 1 << 10, 1 << 20
@@ -101,7 +100,9 @@ def test_a_missed_or_an_extra_step_does_not_shift_the_others():
 def test_what_cannot_be_checked_neither_agrees_nor_disagrees():
     [unreported] = compare([Step(32 * KIB, 1)], [], 256 * MIB)
     [too_large] = compare([], [Cache(3, 300 * MIB)], 256 * MIB)
-    assert (unreported.name, unreported.agrees, too_large.agrees) == ("L1", None, None)
+    assert unreported.name == "L1"
+    assert unreported.agrees is None
+    assert too_large.agrees is None
 
 
 @pytest.mark.parametrize(
@@ -111,12 +112,12 @@ def test_the_working_set_outgrows_the_caches_but_not_the_memory(tmp_path, cache,
     index = {"type": "Unified", "level": "3", "size": f"{cache * 1024}K"}
     files = {f"{CPU}/cpu1/cache/index0/{name}": text for name, text in index.items()}
     host = fake_host(tmp_path, files={**files, "proc/meminfo": f"MemAvailable: {free * 1024} kB"})
-    assert survey.largest_working_set(host, 1024 * MIB) == largest * MIB
+    assert probes.largest_working_set(host, 1024 * MIB) == largest * MIB
 
 
 def test_partners_are_other_physical_cores_and_few(tmp_path):
-    assert survey.partners(fake_host(tmp_path / "one", siblings=("0-1", "0-1"))) == []
-    many = survey.partners(fake_host(tmp_path / "many", siblings=list(map(str, range(64)))))
+    assert probes.partners(fake_host(tmp_path / "one", siblings=("0-1", "0-1"))) == []
+    many = probes.partners(fake_host(tmp_path / "many", siblings=list(map(str, range(64)))))
     assert many == list(range(0, 63, 6))
 
 
@@ -136,7 +137,7 @@ def made_up_pass(slowdown=1, others=(0,)):
     }
     counters = {"work": 8, "bytes": 16, "page_bytes": 4096, "huge_share": 0}
     return [
-        Run(f"{name}/{argument}", 8 * ns * slowdown, counters)
+        BenchmarkRun(f"{name}/{argument}", 8 * ns * slowdown, counters)
         for name, points in times.items()
         for argument, ns in points.items()
     ]
@@ -146,7 +147,8 @@ def test_figures_come_from_the_best_pass_and_core_to_core_from_the_median():
     found = summarise([made_up_pass(3), made_up_pass(1), made_up_pass(2)], cpu=1)
     assert found.clock_ghz == 4
     assert found.branches.misprediction_ns == 5
-    assert (found.parallelism.speedup, found.parallelism.chains_needed) == (8, 8)
+    assert found.parallelism.speedup == 8
+    assert found.parallelism.chains_needed == 8
     assert found.page_faults.fault_ns == 1000
     assert found.roofline.ridge_flops_per_byte == 5
     assert found.roofline.gflops_by_flops_per_byte == [(0.5, 10)]
@@ -185,7 +187,7 @@ def test_without_google_benchmark_the_rest_appears_and_old_files_stay(student, m
 
     monkeypatch.setattr(Builder, "build", missing)
     monkeypatch.setattr(Host, "caches", lambda *_: ZEN_3)
-    monkeypatch.setattr(common, "course_root", lambda: student)
+    monkeypatch.setattr("perflab.ui.context.course_root", lambda: student)
     old = student / "results/machine.json"
     old.parent.mkdir(exist_ok=True)
     old.write_text("earlier")
@@ -199,9 +201,9 @@ def test_without_google_benchmark_the_rest_appears_and_old_files_stay(student, m
 
 
 def test_the_real_probes_fill_the_json_and_the_page(student, monkeypatch, capsys):
-    brief = survey.Effort(passes=1, seconds_per_probe=0.0001, most_bytes=2 * MIB)
-    monkeypatch.setattr(survey, "Effort", lambda: brief)
-    monkeypatch.setattr(common, "course_root", lambda: student)
+    brief = probes.Effort(passes=1, seconds_per_probe=0.0001, most_bytes=2 * MIB)
+    monkeypatch.setattr("perflab.machine_report.command.Effort", lambda: brief)
+    monkeypatch.setattr("perflab.ui.context.course_root", lambda: student)
     machine(json=True)
     printed = json.loads(capsys.readouterr().out)
     assert printed == json.loads((student / "results/machine.json").read_text())
@@ -210,9 +212,9 @@ def test_the_real_probes_fill_the_json_and_the_page(student, monkeypatch, capsys
     assert report.environment.cpu == Host().cpu
     assert [size for size, _ in report.measurements.latency.ns_by_bytes] == SIZES[:37]
     others = [cpu for cpu, _ in report.measurements.core_to_core.ns_by_cpu]
-    assert others == survey.partners(Host())
+    assert others == probes.partners(Host())
     assert (student / "results/machine.html").read_text().count("<svg") == 6 + bool(others)
-    assert AttemptStore.of_course(student).history("*").unreadable == []
+    assert AttemptStore.of_course(student).history("*").unreadable == {}
 
 
 @pytest.mark.parametrize("compiler", ["g++", "aarch64-linux-gnu-g++"])
@@ -262,5 +264,5 @@ def test_a_chart_refuses_what_it_cannot_show(bars):
 
 
 def test_the_class_pages_do_not_load_matplotlib():
-    code = "import sys, perflab.render.class_pages; sys.exit('matplotlib' in sys.modules)"
+    code = "import sys, perflab.classroom.pages; sys.exit('matplotlib' in sys.modules)"
     subprocess.run([sys.executable, "-P", "-c", code], env=environment(), check=True)

@@ -72,7 +72,8 @@ def test_new_work_replaces_a_score_that_was_kept(old):
     old.push("deleted", "99")
     old.collect(hours=30)
     old.grade()
-    assert (old.standing("deleted").score, old.standing("deleted").proposal) == (8, None)
+    assert old.lab_score("deleted").score == 8
+    assert old.lab_score("deleted").proposal is None
 
 
 def test_another_decision_does_not_lower_a_score_that_was_kept(old):
@@ -84,6 +85,7 @@ def test_an_extension_and_a_notice_are_kept(room):
     shutil.copytree(STORED / "class-1", room.store.folder)
     assert migrate(room.store, room.scorer()) == 0
     (line,) = room.sheet()
-    assert (line.total, line.standings[0].best.result.tier) == (10, "pass")
-    assert [decision.kind for decision in line.dossier.decisions] == ["extension"]
-    assert "force-push" in line.dossier.notices[0].text
+    assert line.total == 10
+    assert line.lab_scores[0].best.result.tier == "pass"
+    assert [decision.kind for decision in line.record.decisions] == ["extension"]
+    assert "force-push" in line.record.notices[0].text

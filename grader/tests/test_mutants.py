@@ -1,4 +1,4 @@
-"""`verify --mutants`: the slips that it makes, and what it reports."""
+"""`verify --mutants`: the mutations that it makes, and what it reports."""
 
 import json
 import shutil
@@ -6,7 +6,8 @@ import tomllib
 
 import pytest
 
-from perflab.mutation.operators import mutants_of
+from perflab.authoring.mutation.operators import mutants_of
+from perflab.course.submission import Submission
 from support import CLAMP, LABS, ROOT, edit, perflab
 
 SOURCE = """\
@@ -23,9 +24,14 @@ std::uint32_t total(const std::vector<int>& all) {
 """
 
 
-def test_each_kind_of_slip_is_made_and_none_in_a_comment():
+def mutate(text, name="f"):
+    return mutants_of(Submission.of_file(name, text.encode()))
+
+
+def test_each_kind_of_mutation_is_made_and_none_in_a_comment():
     made = {
-        (m.slip, m.line, m.text.splitlines()[m.line - 1].strip()) for m in mutants_of("f", SOURCE)
+        (m.slip, m.line, m.source.text.decode().splitlines()[m.line - 1].strip())
+        for m in mutate(SOURCE)
     }
     assert made >= {
         ("off by one", 5, "for (std::size_t i = 0; i <= all.size(); ++i) {"),
@@ -41,8 +47,8 @@ def test_each_kind_of_slip_is_made_and_none_in_a_comment():
 
 
 def test_a_mutant_keeps_its_name_when_lines_move_or_end_otherwise():
-    names = [m.name for m in mutants_of("f", SOURCE)]
-    assert names == [m.name for m in mutants_of("f", "\r\n" + SOURCE.replace("\n", "\r\n"))]
+    names = [m.name for m in mutate(SOURCE)]
+    assert names == [m.name for m in mutate("\r\n" + SOURCE.replace("\n", "\r\n"))]
     assert len(set(names)) == len(names)
 
 
@@ -50,7 +56,7 @@ def test_a_mutant_keeps_its_name_when_lines_move_or_end_otherwise():
 def test_each_survivor_that_is_listed_as_harmless_is_a_mutant(name):
     staff = ROOT / "labs" / name / "staff"
     files = [*staff.glob("reference.cpp"), *staff.glob("expert.cpp")]
-    names = {m.name for file in files for m in mutants_of(file.name, file.read_text())}
+    names = {m.name for file in files for m in mutate(file.read_text(), file.name)}
     lists = [tomllib.loads(path.read_text()) for path in staff.glob("survivors.toml")]
     assert {m for each in lists for group in each["harmless"] for m in group["mutants"]} <= names
 
@@ -68,7 +74,9 @@ def test_a_survivor_is_unresolved_until_it_is_explained_and_nothing_runs_twice(s
 
     status, report = survey()
     (survivor,) = report["labs"][0]["survivors"]
-    assert (status, report["unresolved"], report["killed"] > 0) == (1, 1, True)
+    assert status == 1
+    assert report["unresolved"] == 1
+    assert report["killed"] > 0
     assert survivor["name"] == "reference.cpp: __builtin_prefetch(samples.data()); => dropped"
 
     listed = f"mutants = ['{survivor['name']}', 'gone']"
@@ -76,5 +84,7 @@ def test_a_survivor_is_unresolved_until_it_is_explained_and_nothing_runs_twice(s
     (objects,) = student.glob(f"build/mutants/*/{CLAMP}/objects")
     shutil.rmtree(objects)
     status, again = survey()
-    assert (status, again["killed"], again["labs"][0]["stale"]) == (0, report["killed"], ["gone"])
+    assert status == 0
+    assert again["killed"] == report["killed"]
+    assert again["labs"][0]["stale"] == ["gone"]
     assert not objects.exists()

@@ -4,11 +4,11 @@ import tomllib
 
 import pytest
 
-from perflab.cli.verify import _note_author_comments
-from perflab.course import scaffold as scaffolding
+from perflab.authoring import scaffold as scaffolding
+from perflab.authoring.add_lab import add_lab
+from perflab.authoring.commands.verify import _note_author_comments
+from perflab.authoring.scaffold import scaffold
 from perflab.course.course import load_course
-from perflab.course.enlisting import with_lab
-from perflab.course.scaffold import scaffold
 from perflab.errors import UsageError
 from support import CLAMP, edit, perflab, switch_off
 
@@ -38,15 +38,17 @@ def test_an_editions_own_grader_scaffolds_a_lab_whose_checks_hold(student, reque
     own = {"PYTHONPATH": str(student / "grader")}
     assert perflab(student, "new", "My-Lab", "--unit", "caches", **own).returncode == 0
     lab = load_course(student).lab("my-lab")
-    assert (lab.unit, lab.is_starter(lab.slot())) == ("Caches", True)
+    assert lab.unit == "Caches"
+    assert lab.is_starter(lab.slot())
     assert "./perflab grade my-lab" in (lab.folder / "README.md").read_text()
     walkthrough = (lab.folder / "staff/walkthrough.md").read_text()
     assert [p.name for p in lab.folder.glob("staff/*.cpp") if p.name not in walkthrough] == []
     verified = perflab(student, "verify", "my-lab", "--untimed", "--json")
-    assert (verified.returncode, "AUTHOR comments" in verified.stderr) == (0, True)
+    assert verified.returncode == 0
+    assert "AUTHOR comments" in verified.stderr
     report = json.loads(verified.stdout)
     assert [(claim["expected"], claim["holds"]) for claim in report["claims"]] == [
-        *[("correct", True)] * 4,
+        *[("correct", True)] * 3,
         *[("rejected", True)] * 2,
     ]
 
@@ -76,7 +78,7 @@ def test_the_rest_of_course_toml_keeps_every_byte(bom, end, unit, old, new):
     def saved(text):
         return (bom + text.replace("\n", end)).encode()
 
-    assert with_lab(saved(COURSE), "x", unit, "T") == saved(COURSE.replace(old, new))
+    assert add_lab(saved(COURSE), "x", unit, "T") == saved(COURSE.replace(old, new))
 
 
 @pytest.mark.parametrize(
@@ -89,7 +91,7 @@ def test_the_rest_of_course_toml_keeps_every_byte(bom, end, unit, old, new):
 )
 @pytest.mark.parametrize(("unit", "names"), [(0, [["a", "x"]]), (1, [["a"], ["x"]])])
 def test_other_layouts_gain_the_lab_too(text, unit, names):
-    units = tomllib.loads(with_lab(text.encode(), "x", unit, "T").decode())["units"]
+    units = tomllib.loads(add_lab(text.encode(), "x", unit, "T").decode())["units"]
     assert [[lab["name"] for lab in each["labs"]] for each in units] == names
 
 
@@ -135,7 +137,7 @@ def test_the_files_with_author_comments_left_are_noted(scratch, capsys):
     _note_author_comments(course.lab(CLAMP))
     assert capsys.readouterr().err == ""
     edit(scratch / "labs/one/task.hpp", "AUTHOR:", "")
-    for done in ("describe", "`./perflab"):  # which leaves the one on the hints
+    for done in ("describe", "a share", "the student"):  # which leaves the one on the hints
         edit(scratch / "labs/one/lab.toml", f"AUTHOR: {done}", "")
     _note_author_comments(course.lab("one"))
     note = capsys.readouterr().err

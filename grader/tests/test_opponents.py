@@ -5,13 +5,12 @@ from contextlib import ExitStack
 import pytest
 
 from perflab.course.course import load_course
-from perflab.course.source import Source
+from perflab.course.submission import Submission
+from perflab.grading.checks import RejectedError, run_checks
 from perflab.grading.compiler import Compiler, program
 from perflab.grading.compiling import compile_submission
-from perflab.grading.examination import RejectedError, examine
 from perflab.grading.grader import Grader
 from perflab.grading.judge import WorkerFailedError, open_judge
-from perflab.toolchain.base import SUBMISSION
 from support import CLAMP, CLAMP_LOOP, IS_TIMED, clamp, play
 
 MARK = "only-in-the-opponent"
@@ -68,7 +67,7 @@ def with_reference(student):
     kept = path.read_bytes()
 
     def lab_with(source):
-        path.write_bytes(source.data)
+        path.write_bytes(source.text)
         return load_course(student).lab(CLAMP)
 
     yield lab_with
@@ -89,10 +88,14 @@ def test_no_compiler_or_sanitized_build_reaches_an_opponent(contained, with_refe
         #endif
         {CLAMP_LOOP}"""
     source, kit = clamp(body, prelude), contained.kit(lab)
-    with contained.turn(), contained.sandbox(kit, source.data) as sandbox, ExitStack() as stack:
+    with (
+        contained.lease_machine(),
+        contained.sandbox(kit, source) as sandbox,
+        ExitStack() as stack,
+    ):
         assert compile_submission(sandbox, kit, source).rejection is None
         cpus = contained.host.cpus_for(lab.manifest.needs)
-        judge = stack.enter_context(open_judge(sandbox, cpus, "speedup"))
+        judge = stack.enter_context(open_judge(sandbox, cpus, lab))
         # As when a timed case has failed, and is run again under the sanitizer.
         assert judge.race([judge.load(built.read_bytes())]).race
         sandbox.run(["sh", "-c", f"echo {MARK} >planted"])
@@ -110,9 +113,10 @@ def test_incbin_finds_the_baseline_and_no_opponent(contained, lab):
 
     def compiles(path):
         code = f'asm(".incbin \\"{path}\\"");'.encode()
-        with contained.turn(), contained.sandbox(contained.kit(lab), code) as sandbox:
-            compiler = Compiler(sandbox, contained.kit(lab))
-            return compiler.run("optimised", "-c", SUBMISSION).status == 0
+        source = Submission.of_file("", code)
+        with contained.lease_machine(), contained.sandbox(contained.kit(lab), source) as sandbox:
+            compiler = Compiler(sandbox, contained.kit(lab), source)
+            return compiler.run("optimised", "-c", *compiler.units).status == 0
 
     paths = ["../kit/baseline-optimised", built, f"../kit/../../opponents/{CLAMP}/reference"]
     assert list(map(compiles, paths)) == [True, False, False]
@@ -121,11 +125,11 @@ def test_incbin_finds_the_baseline_and_no_opponent(contained, lab):
 def test_an_opponent_warms_up_after_the_solutions_last_untimed_call(native, lab):
     """So whatever a solution evicts off the clock is back before an opponent is timed."""
     # Racing against itself, it fails in its last warm-up on all sides. The first to fail is blamed.
-    thrower = clamp(f"static int calls; if ({IS_TIMED} && ++calls == 2) throw 1; {CLAMP_LOOP}")
-    with examine(native, lab, thrower, checked=False) as examined:
+    thrower = clamp(f"static int calls; if ({IS_TIMED} && ++calls == 4) throw 1; {CLAMP_LOOP}")
+    with run_checks(native, lab, thrower, checked=False) as accepted:
         for _ in range(16):
             with pytest.raises(WorkerFailedError) as caught:
-                examined.races.judge.race([program("optimised")] * 2)
+                accepted.races.judge.race([program("optimised")] * 2)
             assert not caught.value.failure.trusted
 
 
@@ -134,8 +138,8 @@ def test_an_opponent_warms_up_after_the_solutions_last_untimed_call(native, lab)
 def test_thrashing_the_cache_does_not_raise_a_share(grader, course, name):
     """Without its thrashing, this is the opponent itself."""
     lab = course.lab(name)
-    source = Source("mine.cpp", lab.opponents["pass"].data + THRASHER.encode())
-    finding = grader.measure(lab, source, grader.goals(lab), checked=False)
+    source = Submission.of_file("mine.cpp", lab.opponents["pass"].text + THRASHER.encode())
+    finding = grader.measure(lab, source, grader.criteria(lab), checked=False)
     if finding.of_staff is None:
         pytest.skip(finding.message)
     assert finding.of_staff.low <= 1.05
@@ -145,16 +149,14 @@ def test_thrashing_the_cache_does_not_raise_a_share(grader, course, name):
 def test_a_wrong_reference_is_the_graders_fault(native, with_reference):
     lab = with_reference(clamp(f"{CLAMP_LOOP} samples[0] ^= 1;"))
     result = Grader(native).grade(lab, clamp())
-    assert (result.outcome, "reference.cpp gave a wrong answer" in result.message) == (
-        "error",
-        True,
-    )
+    assert result.outcome == "error"
+    assert "reference.cpp gave a wrong answer" in result.message
 
 
 def test_an_answer_that_is_wrong_only_against_the_staff_is_wrong(native, lab):
     source = clamp(f"{CLAMP_LOOP} if ({IS_TIMED}) samples[0] ^= 1;")
     with (
         pytest.raises(RejectedError, match="timed case"),
-        examine(native, lab, source, checked=False) as examined,
+        run_checks(native, lab, source, checked=False) as accepted,
     ):
-        play(examined.races)
+        play(accepted.races)

@@ -4,7 +4,6 @@ import os
 
 import pytest
 
-from perflab.classroom import repositories
 from perflab.toolchain.process import run
 
 
@@ -17,11 +16,12 @@ def _timeout_that_stops_nothing(tmp_path, monkeypatch):
 
 def test_a_grandchild_that_holds_the_pipe_is_killed_too():
     finished = run(["sh", "-c", "(sleep 60; echo outlived) & wait"], seconds=1)
-    assert (finished.killed, finished.output) == (True, "")
+    assert finished.killed
+    assert finished.output == ""
 
 
 def test_a_stalled_transport_is_unreachable(room, tmp_path, monkeypatch):
-    monkeypatch.setattr(repositories, "FETCH_SECONDS", 1)
+    monkeypatch.setattr("perflab.classroom.git.FETCH_SECONDS", 1)
     monkeypatch.setenv("GIT_SSH_COMMAND", f"sleep 60; touch '{tmp_path}/outlived'; :")
     room.enrol("a", where="ssh://localhost/never-contacted.git")
     assert "no result within 1 s" in room.collect()["a"]

@@ -10,8 +10,8 @@ import subprocess
 import pytest
 
 from classroom_support import SLOT, git
+from perflab.authoring.edition import write_edition
 from perflab.classroom.store import ClassStore
-from perflab.course.edition import write_edition
 from support import CLAMP, ROOT, clamp, environment, perflab
 
 # What a correct solution can get, depending on the machine and its noise.
@@ -76,26 +76,27 @@ def test_a_student_copies_solves_pushes_and_takes_a_fix(tmp_path):
 
     publish()
     assert re.search(f"{CLAMP}.*not-started", terminal.type(copy))
-    (terminal.folder / SLOT).write_bytes(clamp().data)
+    (terminal.folder / SLOT).write_bytes(clamp().text)
     terminal.type(solve)
     (attempt,) = terminal.folder.glob(f"results/attempts/{CLAMP}/*.json")
     assert json.loads(attempt.read_text())["result"]["outcome"] in CORRECT
     terminal.type(hand_in)
     pushed = git(terminal.addresses["YOUR_URL"], "show", f"main:{SLOT}")
-    assert pushed == clamp().data.decode().strip()
+    assert pushed == clamp().text.decode().strip()
 
     (edition / "README.md").write_text("Mended.\n")
     publish()
     terminal.type(take_fixes)
     assert (terminal.folder / "README.md").read_text() == "Mended.\n"
-    assert (terminal.folder / SLOT).read_bytes() == clamp().data
+    assert (terminal.folder / SLOT).read_bytes() == clamp().text
 
 
 @pytest.fixture
 def staff(contained, student):
     """The shared course, whose judge is built already, cut down to one lab."""
     (student / "course.toml").write_text(
-        f'schema = 1\ntitle = "Test"\n[[units]]\ntitle = "One"\nlabs = [{{ name = "{CLAMP}" }}]\n'
+        f'schema = 1\ntitle = "Test"\n[[units]]\ntitle = "One"\ndeadline = 2020-01-01T00:00:00Z\n'
+        f'labs = [{{ name = "{CLAMP}" }}]\n'
     )
     yield student
     for name in (".venv", "roster.csv"):
@@ -113,7 +114,7 @@ def test_an_instructor_publishes_grades_and_exports(staff, tmp_path):
 
     for name, source in {"right": clamp(), "wrong": clamp("")}.items():
         git(tmp_path, "clone", "-q", terminal.addresses["COURSE_URL"], name)
-        (tmp_path / name / SLOT).write_bytes(source.data)
+        (tmp_path / name / SLOT).write_bytes(source.text)
         git(tmp_path / name, "commit", "-qam", "Work")
     rows = [f"{name},{tmp_path / name}" for name in ("right", "wrong")]
     (staff / "roster.csv").write_text("\n".join(["student_id,github", *rows]))
@@ -124,11 +125,12 @@ def test_an_instructor_publishes_grades_and_exports(staff, tmp_path):
     assert "wrong" in (store.folder / "report/overview.html").read_text()
     with (store.folder / "report/grades.csv").open(encoding="utf-8-sig") as file:
         scores = [row[CLAMP] for row in csv.DictReader(file)]
-    attempts = [store.dossier(who).attempts for who in store.students()]
+    attempts = [store.record(who).attempts for who in store.students()]
     if not any(attempts):  # this machine may not separate the lab's fair and weak solutions
         assert "cannot judge" in perflab(staff, "class", "grade").stderr
         assert scores == ["", ""]
         return
     right, wrong = (each[-1].result.outcome for each in attempts)
-    assert (right in CORRECT, wrong) == (True, "wrong")
+    assert right in CORRECT
+    assert wrong == "wrong"
     assert scores == [{"pass": "10", "below-target": "0"}.get(right, ""), "0"]

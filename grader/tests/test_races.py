@@ -7,22 +7,23 @@ from dataclasses import replace
 import pytest
 from rich.console import Console
 
-from perflab.classroom.policy import worth
+from perflab.classroom.policy import points_for_result
 from perflab.course.course import load_course
-from perflab.course.profiles import Calibration, Profile
 from perflab.errors import UnfitMachineError, UsageError
-from perflab.grading.goals import Goals, goals_for
 from perflab.grading.grader import needs_review
 from perflab.grading.judge import Race, Reply, Times
 from perflab.grading.measuring import measure
+from perflab.grading.profiles import Calibration, RunnerProfile
 from perflab.grading.races import Races
+from perflab.grading.result import Result, Targets
+from perflab.grading.targets import Criteria, criteria_for
 from perflab.grading.verification import holds, tier_expectations
-from perflab.render.result import render_result
-from perflab.results.model import Environment, Result, Targets
+from perflab.toolchain.environment import Environment
+from perflab.ui.verdict import render_result
 from support import CLAMP, edit
 
 MS = 1_000_000
-GOALS = Goals(Targets(pass_=5, expert=30), thresholds=Targets(pass_=0.7, expert=0.6))
+GOALS = Criteria(Targets(pass_=5, expert=30), thresholds=Targets(pass_=0.7, expert=0.6))
 HERE = Environment(cpu="Test", compiler="GCC 14.2.0", container=True, architecture="x86_64")
 
 
@@ -73,8 +74,8 @@ def raced(lab, judge):
 
 def as_result(finding):
     fields = {"source": "mine.cpp", "source_sha256": None, "lab_fingerprint": "", "seconds": 1}
-    goals = {"targets": GOALS.targets, "thresholds": GOALS.thresholds}
-    return Result(**dict(finding), **fields, **goals, lab=CLAMP, points=10)
+    criteria = {"targets": GOALS.targets, "thresholds": GOALS.thresholds}
+    return Result(**dict(finding), **fields, **criteria, lab=CLAMP, points=10)
 
 
 @pytest.mark.parametrize(
@@ -89,7 +90,9 @@ def as_result(finding):
 )
 def test_each_tier_is_a_share_of_its_own_opponent(lab, solution, outcome, tier, said):
     finding = raced(lab, InventedJudge(*solution))
-    assert (finding.outcome, finding.tier, finding.undecided) == (outcome, tier, None)
+    assert finding.outcome == outcome
+    assert finding.tier == tier
+    assert finding.undecided is None
     assert said in finding.message
 
 
@@ -97,7 +100,8 @@ def test_each_tier_is_a_share_of_its_own_opponent(lab, solution, outcome, tier, 
 def test_the_baseline_moves_the_speedup_and_not_the_tier(lab, baseline):
     judge = InventedJudge(2, baseline=baseline)
     finding = raced(lab, judge)
-    assert (finding.tier, finding.of_staff.median) == (None, 0.5)
+    assert finding.tier is None
+    assert finding.of_staff.median == 0.5
     assert finding.metric.median == baseline / 2
     assert judge.asked == ["baseline"] * 3 + ["staff"] * 12
 
@@ -116,12 +120,14 @@ def test_a_solution_cannot_escape_its_verdict_by_making_the_gain_look_small(lab)
 def test_a_busy_core_is_noticed_although_no_call_was_preempted(lab, monkeypatch):
     monkeypatch.setattr("perflab.stats.stopping.PATIENCE_IN_A_ROW_SECONDS", 0)
     judge = InventedJudge(1, probe_waits=3)
-    assert (raced(lab, judge).outcome, judge.asked) == ("inconclusive", [])
+    assert raced(lab, judge).outcome == "inconclusive"
+    assert judge.asked == []
 
 
 def test_noise_leaves_expert_undecided_and_pass_earned(lab):
     finding = raced(lab, InventedJudge(0.3, 0.6))
-    assert (finding.tier, finding.undecided) == ("pass", "expert")
+    assert finding.tier == "pass"
+    assert finding.undecided == "expert"
     assert "grade it again" in finding.next_step
     assert [holds(finding, each) for each in ("a tier", "expert", "no expert")] == [
         True,
@@ -132,22 +138,23 @@ def test_noise_leaves_expert_undecided_and_pass_earned(lab):
 
 def test_expert_is_not_given_while_the_reference_would_earn_it_too(lab):
     finding = raced(lab, InventedJudge(1, expert=0.9))
-    assert (finding.tier, finding.undecided) == ("pass", "expert")
+    assert finding.tier == "pass"
+    assert finding.undecided == "expert"
 
 
 @pytest.mark.parametrize(
     ("solution", "best", "flagged"), [(0.2, 10, False), (0.1, 80, True), (0.1, 150, False)]
 )
 def test_twice_the_staffs_best_speed_is_flagged(lab, solution, best, flagged):
-    goals = replace(GOALS, staff_best=best)
-    assert needs_review(raced(lab, InventedJudge(solution)), goals) == flagged
+    criteria = replace(GOALS, staff_best=best)
+    assert needs_review(raced(lab, InventedJudge(solution)), criteria) == flagged
 
 
 @pytest.mark.parametrize(("solution", "points"), [(5 / 0.7, 0), (5**0.5 / 0.7, 2.5)])
 @pytest.mark.parametrize("baseline", [8, 20])
 def test_partial_credit_does_not_drift_with_the_baseline(lab, solution, points, baseline):
     result = as_result(raced(lab, InventedJudge(solution, baseline=baseline)))
-    assert worth(lab, result, partial_credit=0.5) == pytest.approx(points, abs=1e-4)
+    assert points_for_result(lab, result, partial_credit=0.5) == pytest.approx(points, abs=1e-4)
 
 
 def test_the_report_has_both_shares_and_the_speedup(lab):
@@ -159,16 +166,18 @@ def test_the_report_has_both_shares_and_the_speedup(lab):
 
 def test_no_profile_changes_a_threshold(lab):
     ruled_out = Calibration(fingerprint=lab.fingerprint, targets=None, measured={})
-    goals = goals_for(lab, HERE, [Profile(environment=HERE, labs={CLAMP: ruled_out})])
-    assert goals == goals_for(lab, HERE.model_copy(update={"compiler": "GCC 99"}), [])
-    assert goals.thresholds.pass_ == lab.manifest.thresholds.pass_
+    criteria = criteria_for(lab, HERE, [RunnerProfile(environment=HERE, labs={CLAMP: ruled_out})])
+    assert criteria == criteria_for(lab, HERE.model_copy(update={"compiler": "GCC 99"}), [])
+    assert criteria.thresholds.pass_ == lab.manifest.thresholds.pass_
 
 
 def test_without_staff_files_the_verdict_is_an_estimate(lab):
     shutil.rmtree(lab.folder / "staff")
-    goals = goals_for(lab, HERE, [])
-    assert (lab.opponents, goals.thresholds, goals.estimate) == ({}, None, True)
-    assert goals.notes[0].startswith("This is an estimate.")
+    criteria = criteria_for(lab, HERE, [])
+    assert lab.opponents == {}
+    assert criteria.thresholds is None
+    assert criteria.estimate
+    assert criteria.notes[0].startswith("This is an estimate.")
 
 
 def test_a_missing_opponent_is_an_error_and_not_an_easier_grade(lab):
@@ -181,10 +190,8 @@ def test_a_changed_opponent_has_another_fingerprint_and_its_lab_does_not(lab):
     before = lab.fingerprint, lab.opponents_fingerprint
     edit(lab.folder / "staff/reference.cpp", "void", "int unused;\nvoid")
     after = replace(lab)
-    assert (after.fingerprint == before[0], after.opponents_fingerprint == before[1]) == (
-        True,
-        False,
-    )
+    assert after.fingerprint == before[0]
+    assert after.opponents_fingerprint != before[1]
 
 
 def test_a_comment_in_an_opponent_changes_no_fingerprint(lab):

@@ -77,7 +77,7 @@ def test_the_pages_work_in_chromium_and_keep_text_as_text(room, report):
             assert shown in text()
         assert page.locator("svg rect").count() == 1
         page.get_by_role("link", name="id-fast").click()
-        commit = room.standing("id-fast").best.submission.commit[:10]
+        commit = room.lab_score("id-fast").best.submission.commit[:10]
         for shown in (commit, "2020-03-01 12:00 CET", "99.0x", "10 of 10"):
             assert shown in text()
         page.get_by_role("link", name="leaderboard").click()
@@ -92,7 +92,7 @@ def matches_of(lab, submitted):
 
 def test_a_disguised_copy_is_matched_and_independent_work_is_not(scratch):
     lab = load_course(scratch).lab("record-editing")
-    reference, expert = (lab.staff(name)[0].data for name in ("reference", "expert"))
+    reference, expert = (lab.staff(name)[0].text for name in ("reference", "expert"))
     for path in set(lab.folder.glob("staff/*.cpp")) - {lab.folder / "staff/reference.cpp"}:
         path.unlink()
     disguised = re.sub(rb"//.*", b"", reference).replace(b"text_", b"mine").replace(b"    ", b"\t")
@@ -100,8 +100,8 @@ def test_a_disguised_copy_is_matched_and_independent_work_is_not(scratch):
         "disguised": disguised,
         "one": expert,
         "two": expert.replace(b"\n", b"\r\n"),
-        "tweak": lab.starter().data + b"int mine;",
-        "other tweak": lab.starter().data + b"int theirs;",
+        "tweak": lab.starter().text + b"int mine;",
+        "other tweak": lab.starter().text + b"int theirs;",
     }
     assert matches_of(lab, submitted) == [
         (["reference.cpp"], ["disguised"], False),
@@ -111,9 +111,9 @@ def test_a_disguised_copy_is_matched_and_independent_work_is_not(scratch):
 
 def test_a_copy_of_any_reference_is_flagged_by_its_comment(scratch):
     for lab in load_course(scratch).labs:
-        reference = lab.staff("reference")[0].data
+        reference = lab.staff("reference")[0].text
         copies = {name: f"// By {name}\n".encode() + reference + b"int a;" for name in "abc"}
-        own = {"honest": lab.starter().data + b"// " + lab.manifest.hints[2].encode()}
+        own = {"honest": lab.starter().text + b"// " + lab.manifest.hints[2].encode()}
         flagged = [students for staff, students, _ in matches_of(lab, copies | own) if staff]
         assert flagged == [list("abc")], lab.name
 
@@ -134,4 +134,5 @@ def test_a_match_needs_attention_and_a_wrong_answer_says_how_to_see_the_case(roo
     room.push("two", "99")
     room.push("three", "99")
     attention, _ = pages(2)
-    assert ("Nothing" in attention, "1 match" in attention) == (False, True)
+    assert "Nothing" not in attention
+    assert "1 match" in attention

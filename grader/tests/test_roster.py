@@ -70,7 +70,8 @@ def test_addresses_are_taken_as_written(tmp_path, written, address):
 )
 def test_a_cell_cannot_become_an_option_or_a_helper(tmp_path, written):
     bad, good = read(tmp_path, f"id,repository\n1,{written}\n2,two").enrolments
-    assert (bad.address, good.address) == (None, PATTERN.format(user="two"))
+    assert bad.address is None
+    assert good.address == PATTERN.format(user="two")
     assert ("is not" if written else "unlinked") in bad.problem
 
 
@@ -102,12 +103,14 @@ def test_a_stray_row_is_reported_and_stops_nobody(tmp_path):
 
 def test_a_repeated_row_counts_once(tmp_path):
     roster = read(tmp_path, "id,github\na,one\na,one")
-    assert (len(roster.enrolments), "duplicate of row 2" in roster.remarks[0]) == (1, True)
+    assert len(roster.enrolments) == 1
+    assert "duplicate of row 2" in roster.remarks[0]
 
 
 def test_one_id_with_two_repositories_stops_nobody_else(tmp_path):
     bad, good = read(tmp_path, "id,github\na,one\nb,two\nA,three").enrolments
-    assert (bad.address, good.address) == (None, PATTERN.format(user="two"))
+    assert bad.address is None
+    assert good.address == PATTERN.format(user="two")
     assert "rows 2 and 4" in bad.problem
 
 

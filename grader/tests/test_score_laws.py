@@ -16,16 +16,17 @@ from classroom_support import DEADLINE, Classroom, FakeGrader
 from perflab.classroom import repositories
 from perflab.classroom.collecting import Collector
 from perflab.classroom.enrolling import enrol
+from perflab.classroom.git import FetchError
 from perflab.classroom.gradebook.filling import Choices, fill_gradebook
-from perflab.classroom.policy import worth
+from perflab.classroom.policy import points_for_result
 from perflab.classroom.queue import backlog, run_jobs
-from perflab.classroom.records import Decision, Student
+from perflab.classroom.records import StaffDecision, Student
 from perflab.classroom.roster import Enrolment, Roster
 from perflab.classroom.scores import Scorer
-from perflab.classroom.sheet import Line, class_sheet
+from perflab.classroom.sheet import StudentScores, class_sheet
 from perflab.classroom.store import ClassStore
 from perflab.course.course import load_course
-from perflab.course.source import Source
+from perflab.course.submission import Submission
 from support import CLAMP, copy_course, edit
 
 STEPS = 70
@@ -93,7 +94,7 @@ class History:
     def at(self, address):
         (pupil,) = (pupil for pupil in self.pupils if pupil.address == address)
         if self.outage or pupil.hidden:
-            raise repositories.FetchError("unreachable")
+            raise FetchError("unreachable")
         return pupil
 
     def tips(self, address, _):
@@ -105,7 +106,9 @@ class History:
         if pupil.deleted:
             found.problems[CLAMP] = "it is not in the repository"
         else:
-            found.slots[CLAMP] = pupil.slot or self.course.labs[0].starter().data
+            found.slots[CLAMP] = Submission.of_file(
+                "", pupil.slot or self.course.labs[0].starter().text
+            )
         return found
 
     def environment(self):
@@ -113,10 +116,10 @@ class History:
 
     def grade(self, lab, source):
         """No two timings agree, so a solution near the threshold both passes and fails."""
-        word = source.data.split()[0]
+        word = source.text.split()[0]
         text = b"%d" % (int(word) * self.random.uniform(0.7, 1.4)) if word.isdigit() else word
-        result = FakeGrader().grade(lab, Source("", text))
-        self.first_worth.setdefault(source.data, worth(lab, result, 0.5))
+        result = FakeGrader().grade(lab, Submission.of_file("", text))
+        self.first_worth.setdefault(source.text, points_for_result(lab, result, 0.5))
         return result.model_copy(update={"source_sha256": source.sha256})
 
     # Events. Each returns the students whose score it may change.
@@ -204,7 +207,7 @@ class History:
         until = DEADLINE + timedelta(days=2) if kind == "extension" else None
         points = self.random.choice([0, 7]) if kind == "override" else None
         fields = {"kind": kind, "lab": CLAMP, "who": "x", "why": "y"}
-        decision = Decision(time=self.clock(), until=until, points=points, **fields)
+        decision = StaffDecision(time=self.clock(), until=until, points=points, **fields)
         self.store.add(self.store.student(pupil.id), decision)
         pupil.decided = True
         return [pupil]
@@ -231,25 +234,27 @@ class History:
             (event,) = self.random.choices(list(events), list(events.values()))
             may_change = event(self.random.choice(self.pupils)) or []
             scorer, listed = self._scorer(), self.store.class_list()
-            for dossier in map(self.store.dossier, (*listed.students, *listed.dropped)):
-                line = Line(dossier, scorer.standings(dossier))
-                (pupil,) = (each for each in self.pupils if each.id == line.dossier.student.id)
-                before, score = scores.get(pupil.id), line.standings[0].score
+            for record in map(self.store.record, (*listed.students, *listed.dropped)):
+                line = StudentScores(record, scorer.lab_scores(record))
+                (pupil,) = (each for each in self.pupils if each.id == line.record.student.id)
+                before, score = scores.get(pupil.id), line.lab_scores[0].score
                 if pupil not in may_change and before != score:
                     # Laws 1 and 2: all that may happen is that a lab falls due.
-                    assert (event, before, score) == (self.collect, None, 0)
+                    assert event == self.collect
+                    assert before is None
+                    assert score == 0
                 self.check(pupil, line)
                 scores[pupil.id] = score
         self.check_export(class_sheet(self.store, self._scorer()))
 
     def check(self, pupil, line):
-        (standing,) = line.standings
-        if standing.score == 0:
+        (lab_score,) = line.lab_scores
+        if lab_score.score == 0:
             # Law 4
-            assert standing.advice
-            contact = line.dossier.contact
-            if standing.state != "overridden" and (contact.problem or contact.slot_problems):
-                assert any(flag.startswith("a zero, and") for flag in standing.flags)
+            assert lab_score.advice
+            last_fetch = line.record.last_fetch
+            if lab_score.state != "overridden" and (last_fetch.problem or last_fetch.slot_problems):
+                assert any(flag.startswith("a zero, and") for flag in lab_score.flags)
                 self.seen["mishap"] += 1
         if pupil.decided or pupil.work.keys() - self.first_worth.keys():
             return
@@ -259,14 +264,14 @@ class History:
         )
         due = not pupil.joined_late and pupil.counted is not None and pupil.counted > DEADLINE
         expected = pytest.approx(earned, abs=0.006) if earned else 0 if due else None
-        assert standing.score == expected
+        assert lab_score.score == expected
         self.seen["late"] += any(0 < kept < 1 for kept in pupil.work.values())
-        self.seen["regrade waits"] += standing.proposal is not None
+        self.seen["regrade waits"] += lab_score.proposal is not None
         self.seen["joined late"] += bool(pupil.joined_late)
 
     def check_export(self, sheet):
         """Law 3: nothing that staff typed is overwritten."""
-        rows = "".join(f"{line.dossier.student.id},4.25\n" for line in sheet)
+        rows = "".join(f"{line.record.student.id},4.25\n" for line in sheet)
         path = self.folder / "download.csv"
         path.write_text(f"Student ID,{CLAMP}\n{rows}")
         assert fill_gradebook(path, sheet, [], Choices(), self.now).data == path.read_bytes()

@@ -7,10 +7,10 @@ import pytest
 
 from classroom_support import WHY, FakeGrader
 from perflab.classroom.queue import run_jobs
-from perflab.classroom.records import Decision
+from perflab.classroom.records import StaffDecision
 from perflab.classroom.store import ClassStore
 from perflab.course.course import load_course
-from perflab.course.source import Source, text_digest
+from perflab.course.submission import Submission, text_digest
 from perflab.errors import UsageError
 from support import CLAMP, edit
 
@@ -23,7 +23,7 @@ def hand_in(room, text, after, before):
     room.push("a", text)
     room.collect(before)
     room.grade()
-    return room.standing("a")
+    return room.lab_score("a")
 
 
 @pytest.mark.parametrize(
@@ -41,22 +41,25 @@ def hand_in(room, text, after, before):
 )
 def test_only_certain_lateness_is_penalised(room, after, before, settings, score, flagged):
     room.configure(settings)
-    standing = hand_in(room, "99", after, before)
-    assert (standing.score, bool(standing.flags)) == (score, flagged)
+    lab_score = hand_in(room, "99", after, before)
+    assert lab_score.score == score
+    assert bool(lab_score.flags) == flagged
 
 
 def test_a_first_collection_after_the_deadline_penalises_nobody(room):
     room.push("a", "99")
     room.collect(hours=100)
     room.grade()
-    assert (room.standing("a").score, "gap" in room.standing("a").flags[0]) == (10, True)
+    assert room.lab_score("a").score == 10
+    assert "gap" in room.lab_score("a").flags[0]
 
 
 @pytest.mark.parametrize(("ruling", "score"), [("on-time", 10), ("late", 8)])
 def test_staff_settle_a_gap(room, ruling, score):
     hand_in(room, "99", -1, 30)
     room.run("settle", "a", CLAMP, ruling, *WHY)
-    assert (room.standing("a").score, room.standing("a").flags) == (score, [])
+    assert room.lab_score("a").score == score
+    assert room.lab_score("a").flags == []
 
 
 def test_a_later_worse_submission_never_lowers_a_score(room):
@@ -74,23 +77,27 @@ def test_partial_credit_follows_the_log_of_the_speed_up(room, text, score):
 def test_an_untouched_slot_is_a_zero_only_once_it_is_due(room):
     room.push("a", None)
     room.collect(hours=-1)
-    assert (room.standing("a").state, room.standing("a").score) == ("not-started", None)
+    assert room.lab_score("a").state == "not-started"
+    assert room.lab_score("a").score is None
     room.collect(hours=1)
-    assert (room.standing("a").score, room.grade()) == (0, 0)
+    assert room.lab_score("a").score == 0
+    assert room.grade() == 0
 
 
 def test_a_collection_that_stalled_before_the_deadline_gives_no_zero(room):
     assert hand_in(room, "wrong", -9, -8).score is None
     room.now += timedelta(days=9)
-    standing = room.standing("a")
-    assert (standing.score, standing.flags) == (None, ["not collected since the deadline"])
+    lab_score = room.lab_score("a")
+    assert lab_score.score is None
+    assert lab_score.flags == ["not collected since the deadline"]
 
 
 def test_an_old_starter_that_was_collected_as_work_stops_being_work(room):
     assert hand_in(room, "wrong", -9, -8).state == "wrong"
     former = f'schema = 1\nformer_starters = ["{text_digest(b"wrong")}"]'
     edit(room.root / f"labs/{CLAMP}/lab.toml", "schema = 1", former)
-    assert (room.standing("a").state, room.standing("a").score) == ("not-started", None)
+    assert room.lab_score("a").state == "not-started"
+    assert room.lab_score("a").score is None
 
 
 def test_what_failed_before_is_graded_last(room):
@@ -101,38 +108,44 @@ def test_what_failed_before_is_graded_last(room):
 
 
 def test_inconclusive_is_tried_three_times_and_then_left_to_staff(room):
-    standing = hand_in(room, "inconclusive", -2, -1)
-    assert (len(room.grader.graded), standing.score, standing.state) == (3, None, "ungraded")
-    assert "inconclusive 3 times" in standing.flags[0]
-    assert (room.grade(), room.grade(retry=True)) == (0, 3)
+    lab_score = hand_in(room, "inconclusive", -2, -1)
+    assert len(room.grader.graded) == 3
+    assert lab_score.score is None
+    assert lab_score.state == "ungraded"
+    assert "inconclusive 3 times" in lab_score.flags[0]
+    assert room.grade() == 0
+    assert room.grade(retry=True) == 3
 
 
 def test_an_undecided_expert_tier_keeps_its_pass_and_is_tried_again(room):
-    manifest = room.root / f"labs/{CLAMP}/lab.toml"
-    edit(manifest, "[thresholds]\n", "[thresholds]\nexpert = 0.7\n")
-    edit(manifest, "x86_64]\n", "x86_64]\nexpert = 999\n")
-    (manifest.parent / "staff/expert.cpp").touch()
-    standing = hand_in(room, "99 undecided", -2, -1)
-    assert (len(room.grader.graded), standing.score, standing.incomplete) == (3, 10, True)
-    assert standing.flags == ["expert was undecided 3 times: regrade it, or override"]
+    room.add_expert_tier()
+    lab_score = hand_in(room, "99 undecided", -2, -1)
+    assert len(room.grader.graded) == 3
+    assert lab_score.score == 10
+    assert lab_score.incomplete
+    assert lab_score.flags == ["expert was undecided 3 times: regrade it, or override"]
 
-    decided = room.grader.grade(standing.lab, Source("", b"400"))
-    earned = {"tier": "expert", "source_sha256": standing.best.submission.sha256}
+    decided = room.grader.grade(lab_score.lab, Submission.of_file("", b"400"))
+    earned = {"tier": "expert", "source_sha256": lab_score.best.submission.sha256}
     room.grader.grade = lambda *_: decided.model_copy(update=earned)
-    assert (room.grade(), room.grade(retry=True), room.grade(retry=True)) == (0, 1, 0)
-    assert (room.standing("a").score, room.standing("a").flags) == (12, [])
+    assert room.grade() == 0
+    assert room.grade(retry=True) == 1
+    assert room.grade(retry=True) == 0
+    assert room.lab_score("a").score == 12
+    assert room.lab_score("a").flags == []
 
 
 def test_trying_expert_again_never_costs_the_pass(room):
     room.push("a", "99")
     room.collect()
     texts, grade = iter([b"99 undecided", b"5"]), room.grader.grade
-    room.grader.grade = lambda lab, source: grade(lab, Source("", next(texts))).model_copy(
-        update={"source_sha256": source.sha256}
-    )
+    room.grader.grade = lambda lab, source: grade(
+        lab, Submission.of_file("", next(texts))
+    ).model_copy(update={"source_sha256": source.sha256})
     assert room.grade() == 2
     room.run("confirm", CLAMP, *WHY)
-    assert (room.standing("a").score, room.standing("a").flags) == (10, [])
+    assert room.lab_score("a").score == 10
+    assert room.lab_score("a").flags == []
 
 
 def test_a_close_call_in_a_lane_is_made_again_alone(room):
@@ -159,7 +172,7 @@ def test_lanes_grade_at_once_and_give_the_outcomes_of_one(room):
     meeting, grade = threading.Barrier(3, timeout=60), room.grader.grade
     room.grader.grade = lambda lab, source: (meeting.wait(), grade(lab, source))[1]
     assert len(list(run_jobs(room.store, room.grader, room.jobs(), lanes=3))) == 6
-    states = [room.standing(f"s{number}").state for number in range(6)]
+    states = [room.lab_score(f"s{number}").state for number in range(6)]
     assert states == ["pass", "below-target", "wrong", "crash", "pass", "build-error"]
 
 
@@ -176,10 +189,13 @@ def test_a_changed_lab_changes_a_score_only_when_staff_confirm(room):
     assert room.grade() == 0
     for threshold, stands, proposed in ((0.995, 10, 0), (0.5, 0, 10)):
         room.set_threshold(threshold)
-        assert (room.standing("a").score, room.grade()) == (stands, 1)
-        assert (room.standing("a").score, room.standing("a").proposal.score) == (stands, proposed)
+        assert room.lab_score("a").score == stands
+        assert room.grade() == 1
+        assert room.lab_score("a").score == stands
+        assert room.lab_score("a").proposal.score == proposed
         assert "Scores changed: 1" in room.run("confirm", CLAMP, *WHY).stdout
-        assert (room.standing("a").score, room.standing("a").flags) == (proposed, [])
+        assert room.lab_score("a").score == proposed
+        assert room.lab_score("a").flags == []
 
 
 def test_withdrawing_leaves_a_confirmation_alone(room):
@@ -189,14 +205,14 @@ def test_withdrawing_leaves_a_confirmation_alone(room):
     room.grade()
     for command in (("confirm", CLAMP), ("excuse", "a", CLAMP), ("withdraw", "a", CLAMP)):
         assert room.run(*command, *WHY).returncode == 0
-    assert room.standing("a").score == 0
+    assert room.lab_score("a").score == 0
 
 
 def reads_as(room, text):
     """From now on, any bytes get the verdict of this text."""
     room.grader.grade = lambda lab, source: (
         FakeGrader()
-        .grade(lab, Source("", text))
+        .grade(lab, Submission.of_file("", text))
         .model_copy(update={"source_sha256": source.sha256})
     )
 
@@ -209,9 +225,10 @@ def test_timing_the_same_bytes_again_moves_partial_credit_only_on_request(room):
     assert room.grade() == 0
     edit(room.root / "grader/harness/judge/race.cpp", "between(1, 256)", "between(1, 255)")
     assert room.grade() == 1
-    assert (room.standing("a").score, room.standing("a").flags) == (score, [])
+    assert room.lab_score("a").score == score
+    assert room.lab_score("a").flags == []
     assert room.grade(everything=True) == 1
-    assert room.standing("a").score > score
+    assert room.lab_score("a").score > score
 
 
 def test_a_students_new_comment_is_not_timed_again_unless_it_mends_a_build(room):
@@ -229,7 +246,7 @@ def test_a_deleted_record_of_a_submission_is_noticed(room):
     hand_in(room, "99", -9, -8)
     next(room.store.folder.glob("students/*/submissions/*.json")).unlink()
     assert "record is lost" in room.collect(hours=-7)["a"]
-    assert room.standing("a").score == 10
+    assert room.lab_score("a").score == 10
 
 
 def test_new_work_is_graded_before_what_an_upgrade_outdated(room):
@@ -255,26 +272,28 @@ def test_a_damaged_record_holds_up_only_its_own_score(room, kind, content):
     room.collect()
     room.grade()
     student = room.store.student("a")
-    room.store.add(student, Decision(time=room.now, kind="late", lab=CLAMP, who="x", why="y"))
+    room.store.add(student, StaffDecision(time=room.now, kind="late", lab=CLAMP, who="x", why="y"))
     (path,) = (room.store.folder / "students" / student.key).glob(f"./{kind}/*.json")
     whole = path.read_bytes()
     path.write_bytes(content)
-    assert [room.standing(name).score for name in "ab"] == [None, 10]
+    assert [room.lab_score(name).score for name in "ab"] == [None, 10]
     assert path.name in room.attention("a")
     if not content:
         for command in (("report",), ("export",), ("show", "a"), ("show", "b")):
             assert room.run(*command).returncode == 0
     path.write_bytes(whole)
-    assert (room.standing("a").score, room.attention("a")) == (10, "")
+    assert room.lab_score("a").score == 10
+    assert room.attention("a") == ""
 
 
 def test_an_altered_source_is_not_graded_and_stops_nobody(room):
     room.push("a", "99")
     room.push("b", "98")
     room.collect()
-    room.store.source_path(room.standing("a").best.submission.sha256).write_text("wrong")
-    assert (room.grade(), room.run("report").returncode) == (1, 0)
-    assert [room.standing(name).score for name in "ab"] == [None, 10]
+    room.store.sources.path(room.lab_score("a").best.submission.sha256).write_text("wrong")
+    assert room.grade() == 1
+    assert room.run("report").returncode == 0
+    assert [room.lab_score(name).score for name in "ab"] == [None, 10]
 
 
 @pytest.mark.parametrize(
@@ -292,10 +311,11 @@ def test_a_decision_is_recorded_survives_a_regrade_and_can_be_withdrawn(
     assert room.run(*decision, *WHY).returncode == 0
     edit(room.root / f"labs/{CLAMP}/workload.cpp", "namespace {", "namespace { int changed;")
     assert room.grade() == 1
-    assert (room.standing("a").state, room.standing("a").score) == (state, score)
+    assert room.lab_score("a").state == state
+    assert room.lab_score("a").score == score
     assert "by staff: a good reason" in room.run("show", "a").stdout
     room.run("withdraw", "a", CLAMP, *WHY)
-    assert room.standing("a").score == 8
+    assert room.lab_score("a").score == 8
 
 
 @pytest.mark.parametrize(
@@ -312,8 +332,9 @@ def test_a_decision_is_recorded_survives_a_regrade_and_can_be_withdrawn(
 def test_a_mistaken_command_changes_nothing(room, arguments, said):
     hand_in(room, "99", -2, -1)
     finished = room.run(*arguments)
-    assert (finished.returncode, said in finished.stderr) == (2, True)
-    assert room.sheet()[0].dossier.decisions == []
+    assert finished.returncode == 2
+    assert said in finished.stderr
+    assert room.sheet()[0].record.decisions == []
 
 
 @pytest.mark.parametrize(
@@ -351,7 +372,7 @@ def test_a_full_disk_loses_and_doubles_nothing(room, monkeypatch):
         with pytest.raises(OSError, match="No space"):
             next(progress)
     assert room.grade() == 2
-    assert [(len(line.dossier.attempts), line.total) for line in room.sheet()] == [(1, 10)] * 3
+    assert [(len(line.record.attempts), line.total) for line in room.sheet()] == [(1, 10)] * 3
 
 
 def test_two_shards_merged_give_the_grades_of_one_run(room, tmp_path):
@@ -366,7 +387,7 @@ def test_two_shards_merged_give_the_grades_of_one_run(room, tmp_path):
         room.run("merge", *(store.folder for store in shards), "--results", tmp_path / "merged")
 
     def grades(store):
-        return [(len(x.dossier.attempts), x.standings[0].state, x.total) for x in room.sheet(store)]
+        return [(len(x.record.attempts), x.lab_scores[0].state, x.total) for x in room.sheet(store)]
 
     assert grades(ClassStore(tmp_path / "merged")) == grades(room.store)
     (shards[0].folder / "secret").write_text("0" * 64)

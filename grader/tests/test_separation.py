@@ -5,10 +5,11 @@ from types import SimpleNamespace
 
 import pytest
 
+from perflab.classroom.threshold_check import check_thresholds
 from perflab.course.course import load_course
-from perflab.grading.goals import goals_for
-from perflab.results.model import Environment, Finding
-from perflab.runner.separation import separation
+from perflab.grading.result import Finding
+from perflab.grading.targets import criteria_for
+from perflab.toolchain.environment import Environment
 from support import CLAMP, edit
 
 
@@ -25,10 +26,10 @@ class Runner:
             cpu="Arm", compiler=self.compiler, container=True, architecture="aarch64"
         )
 
-    def goals(self, lab):
-        return goals_for(lab, self.environment(), [])
+    def criteria(self, lab):
+        return criteria_for(lab, self.environment(), [])
 
-    def measure(self, lab, source, goals, checked):
+    def measure(self, lab, source, criteria, checked):
         name = Path(source.name).stem
         self.raced.append(name)
         right = "pass" if name.startswith(("reference", "fair")) else "below-target"
@@ -40,7 +41,7 @@ class Runner:
 def confirm(scratch, tmp_path):
     def obstacle(runner, retry=False):
         lab = load_course(scratch).lab(CLAMP)
-        return separation(runner, lab, tmp_path / "runners", retry=retry).obstacle
+        return check_thresholds(runner, lab, tmp_path / "runners", retry=retry).obstacle
 
     return obstacle
 
@@ -53,7 +54,9 @@ def test_it_is_done_once_for_each_compiler_and_version_of_the_lab(confirm, scrat
     )
     confirm(edited)
     assert {"baseline", "weak_table", "reference"} < set(first.raced)
-    assert (again.raced, upgraded.raced, edited.raced) == ([], first.raced, first.raced)
+    assert again.raced == []
+    assert upgraded.raced == first.raced
+    assert edited.raced == first.raced
 
 
 @pytest.mark.parametrize(

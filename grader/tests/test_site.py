@@ -17,9 +17,9 @@ import pytest
 import yaml
 from playwright.sync_api import expect, sync_playwright
 
-from perflab.course.edition import write_edition
+from perflab.authoring.edition import write_edition
+from perflab.site.experiments import Experiment, experiments
 from perflab.workbench.building import Builder
-from perflab.workbench.experiments import Experiment, experiments
 from support import LABS, ROOT, perflab
 
 CHAPTERS = {path.stem: path.read_text() for path in sorted(ROOT.glob("docs/chapters/*.md"))}
@@ -168,7 +168,8 @@ def test_search_finds_a_chapter(site, browser):
 
 def test_a_build_never_empties_a_folder_of_other_files(scratch):
     finished = perflab(scratch, "site", "--build", "labs")
-    assert (finished.returncode, "holds other files" in finished.stderr) == (2, True)
+    assert finished.returncode == 2
+    assert "holds other files" in finished.stderr
     assert sorted(path.name for path in (scratch / "labs").iterdir()) == LABS
 
 
@@ -203,7 +204,7 @@ def test_every_experiment_compiles_and_has_the_stored_benchmarks(course, native)
     builder = Builder(native)
     targets = {f"experiment.{each.name}": each.published() for each in experiments(course.root)}
     assert targets
-    with native.turn():
+    with native.lease_machine():
         folder = builder.build(*targets, with_benchmark=True)
     for target, stored in targets.items():
         listed = builder.run(folder / target, "--benchmark_list_tests=true").output.splitlines()

@@ -10,20 +10,20 @@ from rich.console import Console
 
 from fake_host import fake_host
 from perflab.course.course import load_course
-from perflab.course.source import Source
+from perflab.course.submission import Submission
 from perflab.grading.grader import Grader
+from perflab.grading.result import AccuracyTrial, Series, Stage
 from perflab.grading.trials import accuracy_trial
-from perflab.render.score import render_score
-from perflab.results.model import Score, Series, Stage
 from perflab.stats.stopping import decide
 from perflab.toolchain.native import NativeToolchain
+from perflab.ui.accuracy import render_score
 from support import edit, run_rounds
 
 pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="the labs need x86")
 
 
 def score(right, calls=100):
-    return Score(
+    return AccuracyTrial(
         expected=[0xAB] * 64,
         actual=[0xAB] * right + [0x01] * (64 - right),
         calls=calls,
@@ -76,11 +76,9 @@ def test_the_report_draws_the_histogram_and_marks_wrong_bytes():
 def test_a_guesser_earns_nothing_and_bytes_are_new_in_each_trial(grader, without_control):
     lab = without_control("spectre-v1", "std::nullopt")
     first, second = (grader.grade(lab, *lab.staff("weak_guesser")) for _ in range(2))
-    assert (first.outcome, first.metric.kind, len(first.score.stages)) == (
-        "below-target",
-        "accuracy",
-        3,
-    )
+    assert first.outcome == "below-target"
+    assert first.metric.kind == "accuracy"
+    assert len(first.score.stages) == 3
     assert first.score.expected != second.score.expected
 
 
@@ -91,8 +89,8 @@ def test_a_reader_that_fails_where_nothing_leaks_is_not_blamed(grader, without_c
 
 def test_asking_for_ever_is_stopped(grader, without_control):
     lab = without_control("spectre-v1", "std::nullopt")
-    text = lab.starter().data.replace(b"target_.look_up(", b"for (;;) target_.look_up(")
-    assert "max_calls" in grader.check(lab, Source("mine.cpp", text)).message
+    text = lab.starter().text.replace(b"target_.look_up(", b"for (;;) target_.look_up(")
+    assert "max_calls" in grader.check(lab, Submission.of_file("mine.cpp", text)).message
 
 
 def test_where_nothing_leaks_even_the_unprotected_look_up_gets_no_grade(
@@ -101,14 +99,15 @@ def test_where_nothing_leaks_even_the_unprotected_look_up_gets_no_grade(
     monkeypatch.setattr("perflab.stats.stopping.PATIENCE_IN_A_ROW_SECONDS", 0)
     lab = without_control("spectre-defence", '"nothing leaks"')
     result = grader.grade(lab, *lab.staff("wrong_timed_no_fence"))
-    assert (result.outcome, result.points) == ("unsupported", 0)
+    assert result.outcome == "unsupported"
+    assert result.points == 0
     assert "nothing leaks" in result.message
 
 
 def test_the_control_fails_under_emulation(native, course):
-    with native.turn():
+    with native.lease_machine():
         judge = native.kit(course.lab("spectre-v1")).folder / "judge"
-    command = ["qemu-x86_64", "-cpu", "max", judge, str(min(native.host.allowed))]
+    command = ["qemu-x86_64", "-cpu", "max", judge, "3", "512", str(min(native.host.allowed))]
     replies = subprocess.check_output(command, input="control\n", text=True).splitlines()
     assert "cannot tell a cache hit" in json.loads(replies[1])["unfit"]
 
@@ -126,9 +125,10 @@ def test_the_leak_test_accepts_a_mask_and_catches_a_load_before_the_check(native
     assert run_rounds(native, lab, *lab.staff("reference")) is None
     # No speculation is needed for this one, so it leaks on any CPU that has a cache.
     careless = b"loaded = font.glyphs[font.map[code] * glyph_stride]; if (code >="
-    text = b"volatile char loaded;\n" + lab.starter().data.replace(b"if (code >=", careless)
-    finding = run_rounds(native, lab, Source("mine.cpp", text))
-    assert (finding.outcome, finding.message[:8]) == ("wrong", "It leaks")
+    text = b"volatile char loaded;\n" + lab.starter().text.replace(b"if (code >=", careless)
+    finding = run_rounds(native, lab, Submission.of_file("mine.cpp", text))
+    assert finding.outcome == "wrong"
+    assert finding.message[:8] == "It leaks"
 
 
 def test_the_compiler_removes_a_mask_that_follows_the_check(course):

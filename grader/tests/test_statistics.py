@@ -60,7 +60,8 @@ def test_the_interval_holds_the_median_in_any_order(values, random):
 )
 def test_the_rule_stops_at_the_first_look_that_decides(values, conclusion, tier, rounds):
     decision = decide(cycling(*values), {"pass": 10, "expert": 50})
-    assert (decision.conclusion, decision.tier) == (conclusion, tier)
+    assert decision.conclusion == conclusion
+    assert decision.tier == tier
     assert len(decision.tally.values) == rounds
 
 
@@ -79,17 +80,20 @@ def test_an_earned_tier_stands_when_noise_ends_the_run():
 @pytest.mark.parametrize(("wall", "cpu"), [(20, 8), (8, 20)])
 def test_clocks_that_disagree_give_no_verdict(wall, cpu):
     decision = decide(itertools.repeat(sample(wall, cpu)), {"pass": 10})
-    assert (decision.conclusion, decision.tier) == (Conclusion.READINGS_DISAGREE, None)
+    assert decision.conclusion == Conclusion.READINGS_DISAGREE
+    assert decision.tier is None
 
 
 def test_steady_noise_ends_the_run_early():
     decision = decide(itertools.repeat(Dropped("busy", 1.0)), {"pass": 10})
-    assert (decision.conclusion, len(decision.tally.dropped)) == (Conclusion.TOO_FEW, 6)
+    assert decision.conclusion == Conclusion.TOO_FEW
+    assert len(decision.tally.dropped) == 6
 
 
 def test_frequent_noise_ends_the_run_too():
     decision = decide(itertools.cycle([sample(20), Dropped("busy", 4.0)]), {"pass": 10})
-    assert (decision.conclusion, len(decision.tally.values)) == (Conclusion.TOO_FEW, 5)
+    assert decision.conclusion == Conclusion.TOO_FEW
+    assert len(decision.tally.values) == 5
 
 
 def times(wall, cpu, waited):

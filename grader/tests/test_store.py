@@ -1,9 +1,9 @@
 import shutil
 from pathlib import Path
 
-from perflab.results.model import Outcome
-from perflab.results.progress import progress
-from perflab.results.store import AttemptStore
+from perflab.grading.result import Outcome
+from perflab.grading.store import AttemptStore
+from perflab.student.progress import progress
 from support import CLAMP
 
 STORED = Path(__file__).parent / "stored"
@@ -22,7 +22,8 @@ def changed(attempt, **fields):
 
 def test_the_first_format_opens_and_survives_a_round_trip(tmp_path):
     store, attempt = first_format(tmp_path)
-    assert (attempt.result.tier, attempt.result.targets.pass_) == ("pass", 30)
+    assert attempt.result.tier == "pass"
+    assert attempt.result.targets.pass_ == 30
     store.add(attempt)
     assert store.history(CLAMP).attempts == [attempt, attempt]
 
@@ -49,4 +50,7 @@ def test_progress_keeps_the_best_tier_and_ignores_other_files(tmp_path, lab):
         changed(passed, outcome=Outcome.INCONCLUSIVE, **now),
     ]
     row = progress(lab, passed.result.targets, None, attempts)
-    assert (row.tier, row.points, row.state, row.attempts) == ("pass", 10, "wrong", 3)
+    assert row.tier == "pass"
+    assert row.points == 10
+    assert row.state == "wrong"
+    assert row.attempts == 3

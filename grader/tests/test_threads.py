@@ -5,10 +5,10 @@ import re
 
 import pytest
 
-from perflab.course.source import Source
+from perflab.course.submission import Submission
 from perflab.errors import UnfitMachineError
 from perflab.grading.grader import Grader
-from perflab.machine.host import Host
+from perflab.host.cpu import Host
 from perflab.toolchain.native import NativeToolchain
 
 # A spin lock that x86 runs correctly with any of the orders below.
@@ -49,12 +49,13 @@ def threaded(course, native):
 
 def locked(take="relaxed", give="relaxed", after="", before=""):
     text = LOCKED.format(take=take, give=give, after=after, before=before)
-    return Source("mine.cpp", text.encode())
+    return Submission.of_file("mine.cpp", text.encode())
 
 
 def test_an_order_that_only_x86_forgives_is_wrong(grader, threaded):
     finding = grader.check(threaded, locked())
-    assert (finding.outcome, "data race" in finding.message) == ("wrong", True)
+    assert finding.outcome == "wrong"
+    assert "data race" in finding.message
     assert "Relaxed operations order nothing" in finding.next_step
     assert "fence" not in finding.message + finding.next_step
 
@@ -64,7 +65,10 @@ def test_a_race_names_both_accesses(course, grader, threaded):
     (source,) = lab.staff("wrong_relaxed_hand_back")
     finding = grader.check(lab, source)
     other = int(re.match(r"The other access is on line (\d+)", finding.next_step)[1])
-    assert [finding.location.code.strip(), source.line(other).strip()] == [
+    assert [
+        finding.location.code.strip(),
+        source.text.decode().splitlines()[other - 1].strip(),
+    ] == [
         "slot(pushed) = event;",
         "event = slot(popped);",
     ]
@@ -74,8 +78,8 @@ def test_a_race_names_both_accesses(course, grader, threaded):
 def test_a_load_that_overtakes_a_store_is_caught_on_the_processor(course, grader, threaded):
     lab = course.lab("published-pointer")
     (reference,) = lab.staff("reference")
-    weakened = reference.data.replace(b".store(table)", b".store(table, std::memory_order_release)")
-    finding = grader.check(lab, Source("mine.cpp", weakened))
+    weakened = reference.text.replace(b".store(table)", b".store(table, std::memory_order_release)")
+    finding = grader.check(lab, Submission.of_file("mine.cpp", weakened))
     # The table is destroyed while in use. Timing decides whether the driver or a sanitizer sees it.
     assert finding.outcome in ("wrong", "crash")
     assert re.search("only seq_cst|already freed", finding.message)
@@ -83,7 +87,8 @@ def test_a_load_that_overtakes_a_store_is_caught_on_the_processor(course, grader
 
 def test_a_solution_that_relies_on_fences_is_told_why_they_are_excluded(grader, threaded):
     finding = grader.check(threaded, locked(**FENCES))
-    assert (finding.outcome, "standalone fence" in finding.message) == ("wrong", True)
+    assert finding.outcome == "wrong"
+    assert "standalone fence" in finding.message
     assert "ThreadSanitizer cannot follow" in finding.next_step
 
 
@@ -113,7 +118,7 @@ def counting(add, take="bytes_[worker].exchange(0)"):
         Traffic collect(std::size_t worker) {{
             return {{{take}, largest_[worker].exchange(0)}};
         }}"""
-    return Source("mine.cpp", text.encode())
+    return Submission.of_file("mine.cpp", text.encode())
 
 
 ADD = "bytes_[worker] += bytes"
@@ -133,14 +138,16 @@ LOST_UPDATES = {
 @pytest.mark.parametrize("name", LOST_UPDATES)
 def test_a_lost_update_is_found_even_where_threads_never_overlap(course, one_core, name):
     finding = one_core.check(course.lab("false-sharing"), LOST_UPDATES[name])
-    assert (finding.outcome, finding.case.build) == ("wrong", "thread")
+    assert finding.outcome == "wrong"
+    assert finding.case.build == "thread"
     assert "data race" not in finding.message
 
 
 def test_one_core_compiles_and_checks_but_gives_no_grade(course, one_core):
     lab = course.lab("false-sharing")
     right = one_core.grade(lab, counting(ADD))
-    assert (right.outcome, right.points) == ("unsupported", 0)
+    assert right.outcome == "unsupported"
+    assert right.points == 0
     assert "passes the checks" in right.message
     assert "2 physical cores" in right.message
     assert one_core.grade(lab, counting("oops")).outcome == "build-error"

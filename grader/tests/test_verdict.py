@@ -3,12 +3,12 @@ import itertools
 import pytest
 from rich.console import Console
 
-from perflab.grading.goals import Goals, default_goals
+from perflab.grading.result import Finding, Metric, Outcome, Result, Targets, Timing, worst_status
+from perflab.grading.targets import Criteria, default_criteria
 from perflab.grading.verdict import verdict
 from perflab.grading.verification import claim
-from perflab.render.result import render_result
-from perflab.results.model import Finding, Metric, Outcome, Result, Targets, Timing, worst_status
 from perflab.stats.stopping import Dropped, Sample, decide
+from perflab.ui.verdict import render_result
 
 TARGETS = Targets(pass_=10, expert=50)
 
@@ -20,7 +20,7 @@ def finding(lab, trials, measured=True):
     ]
     decision = decide(itertools.cycle(trials), TARGETS.by_tier())
     metric = decision.interval and Metric(kind="speedup", **vars(decision.interval))
-    return verdict(decision, lab, Goals(TARGETS, measured)).model_copy(update={"metric": metric})
+    return verdict(decision, lab, Criteria(TARGETS, measured)).model_copy(update={"metric": metric})
 
 
 @pytest.mark.parametrize(
@@ -43,7 +43,7 @@ def test_each_conclusion_has_its_outcome(lab, trials, outcome, words):
 
 
 def test_a_miss_on_an_unmeasured_architecture_is_no_failure(lab):
-    assert not default_goals(lab, "aarch64").measured
+    assert not default_criteria(lab, "aarch64").measured
     assert finding(lab, [3], measured=False).outcome == "inconclusive"
     assert finding(lab, [20], measured=False).outcome == "pass"
 

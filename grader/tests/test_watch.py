@@ -7,28 +7,30 @@ from datetime import UTC, datetime, timedelta
 from rich.console import Console
 
 from perflab.course.course import load_course
-from perflab.course.saves import follow_slot, settled
-from perflab.course.source import Source
-from perflab.render.history import render_history
-from perflab.results.model import Metric, Outcome
-from perflab.results.store import Attempt, AttemptStore
+from perflab.course.submission import Submission
+from perflab.grading.result import Metric, Outcome
+from perflab.grading.store import Attempt, AttemptStore
+from perflab.student.history_table import render_history
+from perflab.student.watch import follow_slot, settled
 from support import CLAMP, ROOT, clamp, command, environment, processes_in, wait_until
 
 
 def test_a_file_in_mid_save_is_passed_over():
-    looks = [Source("slot", data) for data in (b"old", b"old", None, b"", b"ne", b"new", b"new")]
-    assert [look.data for look in settled(looks)] == [b"old", b"new"]
+    looks = [
+        Submission.of_file("slot", data) for data in (b"old", b"old", b"", b"ne", b"new", b"new")
+    ]
+    assert [look.text for look in settled(looks)] == [b"old", b"new"]
 
 
 def test_a_save_that_keeps_the_date_and_size_is_seen(scratch):
     path = scratch / "labs" / CLAMP / "solution.cpp"
     path.write_bytes(b"one")
     looks = follow_slot(load_course(scratch).lab(CLAMP))
-    assert [next(looks).data, next(looks).data] == [b"one", b"one"]
+    assert [next(looks).text, next(looks).text] == [b"one", b"one"]
     before = path.stat()
     path.write_bytes(b"two")
     os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
-    assert next(looks).data == b"two"
+    assert next(looks).text == b"two"
 
 
 def test_the_history_has_the_latest_attempts_and_an_older_best():
@@ -58,7 +60,7 @@ def test_the_history_has_the_latest_attempts_and_an_older_best():
 def test_every_save_is_graded_once_whatever_goes_wrong_in_between(student, tmp_path):
     folder = student / "labs" / CLAMP
     slot, manifest, log = folder / "solution.cpp", folder / "lab.toml", tmp_path / "log"
-    saves = [b"// empty\noops", clamp("oops", "#include <map>").data, b"third", b"fourth"]
+    saves = [b"// empty\noops", clamp("oops", "#include <map>").text, b"third", b"fourth"]
 
     def save_by_renaming(data):
         (folder / "swap").write_bytes(data)
@@ -99,8 +101,11 @@ def test_every_save_is_graded_once_whatever_goes_wrong_in_between(student, tmp_p
         finally:
             run.send_signal(signal.SIGINT)
     said = log.read_text()
-    assert (run.returncode, said.splitlines()[-1]) == (0, "Stopped watching.")
+    assert run.returncode == 0
+    assert said.splitlines()[-1] == "Stopped watching."
     assert said.count("not valid TOML") == 1
     assert said.rpartition("Attempts")[2].count("build-error") == 4
     attempts = AttemptStore.of_course(student).history(CLAMP).attempts
-    assert [a.result.source_sha256 for a in attempts] == [Source("", s).sha256 for s in saves]
+    assert [a.result.source_sha256 for a in attempts] == [
+        Submission.of_file("", s).sha256 for s in saves
+    ]

@@ -203,7 +203,8 @@ def test_the_cache_works_by_keyboard(reader):
     assert reader.tally["Missed"] == "25%"
     reader.type("Size", "20")
     reader.type("Ways", "A")
-    assert (reader.tally["Cold"], len(reader.texts(".empty"))) == ("0", 32)
+    assert reader.tally["Cold"] == "0"
+    assert len(reader.texts(".empty")) == 32
 
 
 def test_the_predictor_works_by_keyboard_and_explains_a_bad_pattern(reader):
@@ -221,7 +222,8 @@ def test_the_predictor_works_by_keyboard_and_explains_a_bad_pattern(reader):
     reader.page.keyboard.press("End")
     reader.type("Bits of history", "1")
     reader.press("Finish")
-    assert (reader.tally["Misses"], reader.texts(".now")) == ("1", ["▸ N: strong T"])
+    assert reader.tally["Misses"] == "1"
+    assert reader.texts(".now") == ["▸ N: strong T"]
 
 
 def test_the_cores_work_by_keyboard(reader):

@@ -30,6 +30,4 @@ struct DetectorDriver : perflab::Driver<Buffers> {
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyDriver> perflab::make_driver() {
-    return std::make_unique<DetectorDriver>();
-}
+PERFLAB_DRIVER(DetectorDriver)

@@ -147,6 +147,4 @@ private:
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyWorkload> perflab::make_workload() {
-    return std::make_unique<DetectorWorkload>();
-}
+PERFLAB_WORKLOAD(DetectorWorkload)

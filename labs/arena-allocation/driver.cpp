@@ -61,6 +61,4 @@ struct SheetDriver : perflab::Driver<Buffers> {
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyDriver> perflab::make_driver() {
-    return std::make_unique<SheetDriver>();
-}
+PERFLAB_DRIVER(SheetDriver)

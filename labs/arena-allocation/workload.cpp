@@ -208,6 +208,4 @@ private:
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyWorkload> perflab::make_workload() {
-    return std::make_unique<SheetWorkload>();
-}
+PERFLAB_WORKLOAD(SheetWorkload)

@@ -33,7 +33,6 @@ struct ClampWorkload : perflab::Workload<Buffers> {
     perflab::Plan plan() const override {
         return {
             .timed_size = timed_samples,
-            .items = timed_samples,
             .edge_sizes = {63, 64, 65, 127, 128, 129},
             .small_sizes = small_sizes,
             .largest_size = timed_samples + timed_samples / 4 + 37,  // ends in a part of a block
@@ -59,6 +58,4 @@ struct ClampWorkload : perflab::Workload<Buffers> {
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyWorkload> perflab::make_workload() {
-    return std::make_unique<ClampWorkload>();
-}
+PERFLAB_WORKLOAD(ClampWorkload)

@@ -43,6 +43,4 @@ struct EchoDriver : perflab::Driver<Buffers> {
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyDriver> perflab::make_driver() {
-    return std::make_unique<EchoDriver>();
-}
+PERFLAB_DRIVER(EchoDriver)

@@ -106,6 +106,4 @@ struct EchoWorkload : perflab::Workload<Buffers> {
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyWorkload> perflab::make_workload() {
-    return std::make_unique<EchoWorkload>();
-}
+PERFLAB_WORKLOAD(EchoWorkload)

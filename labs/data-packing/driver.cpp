@@ -22,6 +22,4 @@ struct ArchiveDriver : perflab::Driver<Buffers> {
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyDriver> perflab::make_driver() {
-    return std::make_unique<ArchiveDriver>();
-}
+PERFLAB_DRIVER(ArchiveDriver)

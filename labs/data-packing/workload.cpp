@@ -183,6 +183,4 @@ private:
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyWorkload> perflab::make_workload() {
-    return std::make_unique<ArchiveWorkload>();
-}
+PERFLAB_WORKLOAD(ArchiveWorkload)

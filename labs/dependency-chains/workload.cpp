@@ -124,6 +124,4 @@ struct ToneWorkload : perflab::Workload<Buffers> {
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyWorkload> perflab::make_workload() {
-    return std::make_unique<ToneWorkload>();
-}
+PERFLAB_WORKLOAD(ToneWorkload)

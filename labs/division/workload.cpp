@@ -100,6 +100,4 @@ struct BlockWorkload : perflab::Workload<Buffers> {
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyWorkload> perflab::make_workload() {
-    return std::make_unique<BlockWorkload>();
-}
+PERFLAB_WORKLOAD(BlockWorkload)

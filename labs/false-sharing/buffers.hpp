@@ -25,14 +25,6 @@ inline std::string to_text(const Step& step) {
                          : "count(" + worker + "," + std::to_string(step.bytes) + ")";
 }
 
-inline std::string to_text(const Request& request) {
-    return "(" + std::to_string(request.worker) + "," + std::to_string(request.bytes) + ")";
-}
-
-inline std::string to_text(const Traffic& traffic) {
-    return "{" + std::to_string(traffic.bytes) + "," + std::to_string(traffic.largest) + "}";
-}
-
 struct Buffers : perflab::BufferSet {
     // Only timed cases have these.
     Input<Request> first{this, "thread 0 counts"};

@@ -76,6 +76,4 @@ struct ServerDriver : perflab::Driver<Buffers> {
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyDriver> perflab::make_driver() {
-    return std::make_unique<ServerDriver>();
-}
+PERFLAB_DRIVER(ServerDriver)

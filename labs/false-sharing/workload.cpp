@@ -94,7 +94,6 @@ struct ServerWorkload : perflab::Workload<Buffers> {
     perflab::Plan plan() const override {
         return {.timed_size = timed_requests,
                 .items = timed_requests * worker_count,
-                .edge_sizes = {},
                 .small_sizes = 12,
                 .largest_size = timed_requests * 5 / 4,
                 .drawn_cases = 32,
@@ -217,8 +216,8 @@ struct ServerWorkload : perflab::Workload<Buffers> {
         }
         if (all.collected.bytes != all.counted.bytes ||
             all.collected.largest != all.counted.largest) {
-            reject("requests make {bytes,largest} = " + to_text(all.counted) +
-                   ", but its collections together make " + to_text(all.collected));
+            reject("requests make {bytes,largest} = " + perflab::show(all.counted) +
+                   ", but its collections together make " + perflab::show(all.collected));
         }
         if (parts[0].steps.size() <= most_steps_to_sort &&
             !each_largest_is_a_request(parts, worker, left)) {
@@ -255,6 +254,4 @@ struct ServerWorkload : perflab::Workload<Buffers> {
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyWorkload> perflab::make_workload() {
-    return std::make_unique<ServerWorkload>();
-}
+PERFLAB_WORKLOAD(ServerWorkload)

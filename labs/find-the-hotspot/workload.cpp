@@ -91,7 +91,6 @@ class ParcelWorkload : public perflab::Workload<Buffers> {
 public:
     perflab::Plan plan() const override {
         return {.timed_size = timed_parcels,
-                .items = timed_parcels,
                 .edge_sizes = {41},
                 .small_sizes = 24,
                 .largest_size = most_parcels,
@@ -426,6 +425,4 @@ private:
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyWorkload> perflab::make_workload() {
-    return std::make_unique<ParcelWorkload>();
-}
+PERFLAB_WORKLOAD(ParcelWorkload)

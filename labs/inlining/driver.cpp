@@ -23,6 +23,4 @@ struct LayerDriver : perflab::Driver<Buffers> {
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyDriver> perflab::make_driver() {
-    return std::make_unique<LayerDriver>();
-}
+PERFLAB_DRIVER(LayerDriver)

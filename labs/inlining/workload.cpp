@@ -135,6 +135,4 @@ private:
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyWorkload> perflab::make_workload() {
-    return std::make_unique<LayerWorkload>();
-}
+PERFLAB_WORKLOAD(LayerWorkload)

@@ -11,16 +11,11 @@ struct Request {
     Order order;
 };
 
-inline std::string to_text(const Order& order) {
-    return "{" + std::to_string(order.id) + "," + std::to_string(order.price) + "," +
-           std::to_string(order.quantity) + "}";
-}
-
 inline std::string to_text(const Request& request) {
     const std::string price = std::to_string(request.order.price);
     switch (request.kind) {
         case Request::add:
-            return "add(" + to_text(request.order) + ")";
+            return "add(" + perflab::show(request.order) + ")";
         case Request::cancel:
             return "cancel(" + std::to_string(request.order.id) + "," + price + ")";
         default:

@@ -30,6 +30,4 @@ struct BookDriver : perflab::Driver<Buffers> {
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyDriver> perflab::make_driver() {
-    return std::make_unique<BookDriver>();
-}
+PERFLAB_DRIVER(BookDriver)

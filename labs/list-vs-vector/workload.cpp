@@ -184,6 +184,4 @@ private:
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyWorkload> perflab::make_workload() {
-    return std::make_unique<BookWorkload>();
-}
+PERFLAB_WORKLOAD(BookWorkload)

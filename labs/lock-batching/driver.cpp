@@ -1,19 +1,12 @@
 #include "perflab/driver.hpp"
 
 #include <atomic>
-#include <thread>
 
 #include "buffers.hpp"
+#include "perflab/extras/spin_wait.hpp"
 #include "task.hpp"
 
 namespace {
-
-#ifdef __SANITIZE_THREAD__
-// In this build one thread runs at a time, so a wait must yield to hand over.
-constexpr unsigned spins_before_yielding = 1U << 10;
-#else
-constexpr unsigned spins_before_yielding = 1U << 14;
-#endif
 
 // How many steps one thread has finished.
 class alignas(128) Progress {
@@ -27,11 +20,7 @@ public:
     }
 
     void wait_for(std::size_t steps) const {
-        for (unsigned spins = 1; steps_.load(std::memory_order_relaxed) < steps; ++spins) {
-            if (spins % spins_before_yielding == 0) {
-                std::this_thread::yield();
-            }
-        }
+        perflab::wait_until([&] { return steps_.load(std::memory_order_relaxed) >= steps; });
     }
 
     // The steps that happen before whatever the caller does next. Relaxed turns promise none.
@@ -84,6 +73,4 @@ private:
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyDriver> perflab::make_driver() {
-    return std::make_unique<MonitorDriver>();
-}
+PERFLAB_DRIVER(MonitorDriver)

@@ -79,7 +79,6 @@ public:
     perflab::Plan plan() const override {
         return {.timed_size = timed_steps,
                 .items = 2 * timed_steps * timed_batch,
-                .edge_sizes = {},
                 .one_right_answer = false,
                 .small_sizes = 8,
                 .largest_size = most_steps,
@@ -236,6 +235,4 @@ private:
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyWorkload> perflab::make_workload() {
-    return std::make_unique<MonitorWorkload>();
-}
+PERFLAB_WORKLOAD(MonitorWorkload)

@@ -38,7 +38,6 @@ class SonarWorkload : public perflab::Workload<Buffers> {
 public:
     perflab::Plan plan() const override {
         return {.timed_size = timed_echoes,
-                .items = timed_echoes,
                 .edge_sizes = {63, 64, 65, 127, 128, 129, 1000, 4097},
                 .largest_size = 1'875'003,
                 .size_name = "echoes"};
@@ -126,6 +125,4 @@ private:
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyWorkload> perflab::make_workload() {
-    return std::make_unique<SonarWorkload>();
-}
+PERFLAB_WORKLOAD(SonarWorkload)

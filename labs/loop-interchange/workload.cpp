@@ -97,6 +97,4 @@ struct MeterWorkload : perflab::Workload<Buffers> {
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyWorkload> perflab::make_workload() {
-    return std::make_unique<MeterWorkload>();
-}
+PERFLAB_WORKLOAD(MeterWorkload)

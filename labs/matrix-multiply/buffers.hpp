@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "perflab/buffers.hpp"
+#include "task.hpp"
 
 struct Buffers : perflab::BufferSet {
     Input<std::uint32_t> rows{this, "rows"};
@@ -11,4 +12,6 @@ struct Buffers : perflab::BufferSet {
     Input<float> a{this, "a"};
     Input<float> b{this, "b"};
     Output<float> c{this, "c"};
+
+    void call() { multiply(a, b, c, {rows[0], depth[0], columns[0]}); }
 };

@@ -194,6 +194,4 @@ private:
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyWorkload> perflab::make_workload() {
-    return std::make_unique<ProductWorkload>();
-}
+PERFLAB_WORKLOAD(ProductWorkload)

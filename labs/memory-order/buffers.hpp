@@ -16,10 +16,6 @@ struct Progress {
     bool operator==(const Progress&) const = default;
 };
 
-inline std::string to_text(const Packet& packet) {
-    return "(" + std::to_string(packet.bytes) + "," + std::to_string(packet.delay) + ")";
-}
-
 inline std::string to_text(const Progress& progress) {
     return std::to_string(progress.packets) + ":{" + std::to_string(progress.bytes) + "," +
            std::to_string(progress.delay) + "}";

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <thread>
 
 #ifdef __x86_64__
 #include <emmintrin.h>
 #endif
 
 #include "buffers.hpp"
+#include "perflab/extras/spin_wait.hpp"
 #include "task.hpp"
 
 namespace {
@@ -21,12 +21,7 @@ public:
     void raise_to(std::size_t count) { count_.store(count, std::memory_order_release); }
 
     void await(std::size_t count) const {
-        constexpr unsigned spins_before_yielding = 1U << 12;
-        for (unsigned spins = 1; count_.load(std::memory_order_relaxed) < count; ++spins) {
-            if (spins % spins_before_yielding == 0) {
-                std::this_thread::yield();
-            }
-        }
+        perflab::wait_until([&] { return count_.load(std::memory_order_relaxed) >= count; });
     }
 
     void synchronise() const { static_cast<void>(count_.load(std::memory_order_acquire)); }
@@ -161,6 +156,4 @@ struct RouterDriver : perflab::Driver<Buffers> {
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyDriver> perflab::make_driver() {
-    return std::make_unique<RouterDriver>();
-}
+PERFLAB_DRIVER(RouterDriver)

@@ -66,7 +66,6 @@ bool passes_through(std::span<const Packet> packets, std::uint16_t Packet::* mem
 struct RouterWorkload : perflab::Workload<Buffers> {
     perflab::Plan plan() const override {
         return {.timed_size = timed_packets,
-                .items = timed_packets,
                 .edge_sizes = {64, 65},
                 .small_sizes = small_sizes,
                 .largest_size = most_packets,
@@ -172,6 +171,4 @@ struct RouterWorkload : perflab::Workload<Buffers> {
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyWorkload> perflab::make_workload() {
-    return std::make_unique<RouterWorkload>();
-}
+PERFLAB_WORKLOAD(RouterWorkload)

@@ -190,7 +190,6 @@ Tidied tidy(std::span<const char> listing, std::size_t watched = 0) {
 struct PathWorkload : perflab::Workload<Buffers> {
     perflab::Plan plan() const override {
         return {.timed_size = timed_paths,
-                .items = timed_paths,
                 // An edge size gets deeper paths and longer names than a small size does.
                 .edge_sizes = {1, 2, 3, 64},
                 .largest_size = 70'000,
@@ -226,6 +225,4 @@ struct PathWorkload : perflab::Workload<Buffers> {
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyWorkload> perflab::make_workload() {
-    return std::make_unique<PathWorkload>();
-}
+PERFLAB_WORKLOAD(PathWorkload)

@@ -32,6 +32,4 @@ struct CacheDriver : perflab::Driver<Buffers> {
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyDriver> perflab::make_driver() {
-    return std::make_unique<CacheDriver>();
-}
+PERFLAB_DRIVER(CacheDriver)

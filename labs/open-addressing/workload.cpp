@@ -273,6 +273,4 @@ private:
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyWorkload> perflab::make_workload() {
-    return std::make_unique<CacheWorkload>();
-}
+PERFLAB_WORKLOAD(CacheWorkload)

@@ -1,14 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 
 #include "perflab/buffers.hpp"
 #include "task.hpp"
-
-inline std::string to_text(const Packet& packet) {
-    return "{" + std::to_string(packet.offset) + "," + std::to_string(packet.length) + "}";
-}
 
 struct Buffers : perflab::BufferSet {
     Setup<State> next{this, "next"};
@@ -16,4 +11,6 @@ struct Buffers : perflab::BufferSet {
     Input<std::uint8_t> traffic{this, "traffic"};
     Input<Packet> packets{this, "packets"};
     Output<std::uint32_t> alerts{this, "alerts"};
+
+    void call() { scan_packets({next, first_alert[0]}, traffic, packets, alerts); }
 };

@@ -153,6 +153,4 @@ private:
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyWorkload> perflab::make_workload() {
-    return std::make_unique<ScanWorkload>();
-}
+PERFLAB_WORKLOAD(ScanWorkload)

@@ -1,14 +1,7 @@
 #pragma once
 
-#include <string>
-
 #include "perflab/buffers.hpp"
 #include "task.hpp"
-
-inline std::string to_text(const Summary& summary) {
-    return "{" + std::to_string(summary.colours) + "," + std::to_string(summary.commonest) + "," +
-           std::to_string(summary.count) + "}";
-}
 
 struct Buffers : perflab::BufferSet {
     Setup<int> depth{this, "depth"};

@@ -21,6 +21,4 @@ struct ImageDriver : perflab::Driver<Buffers> {
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyDriver> perflab::make_driver() {
-    return std::make_unique<ImageDriver>();
-}
+PERFLAB_DRIVER(ImageDriver)

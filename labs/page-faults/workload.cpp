@@ -175,6 +175,4 @@ private:
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyWorkload> perflab::make_workload() {
-    return std::make_unique<ImageWorkload>();
-}
+PERFLAB_WORKLOAD(ImageWorkload)

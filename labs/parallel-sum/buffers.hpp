@@ -37,11 +37,6 @@ inline std::string to_text(const Order& order) {
     return std::to_string(order.quantity) + "@" + std::to_string(order.price) + "p";
 }
 
-inline std::string to_text(const Summary& summary) {
-    return "{" + std::to_string(summary.items) + "," + std::to_string(summary.revenue) + "," +
-           std::to_string(summary.large) + "," + std::to_string(summary.highest) + "}";
-}
-
 struct Buffers : perflab::BufferSet {
     Input<Order> first{this, "thread 0's orders"};
     Input<Order> second{this, "thread 1's orders"};

@@ -3,20 +3,13 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <thread>
 #include <vector>
 
 #include "buffers.hpp"
+#include "perflab/extras/spin_wait.hpp"
 #include "task.hpp"
 
 namespace {
-
-#ifdef __SANITIZE_THREAD__
-// In this build one thread runs at a time, so a wait must yield to hand over.
-constexpr unsigned tries_before_yielding = 1;
-#else
-constexpr unsigned tries_before_yielding = 16;
-#endif
 
 // How many reports a thread has been through. The accesses are relaxed, so that they arrange the
 // calls in time without synchronising them: that is left to the solution.
@@ -34,11 +27,7 @@ public:
     }
 
     void await(std::size_t count) const {
-        for (unsigned tries = 1; !soon_reaches(count); ++tries) {
-            if (tries % tries_before_yielding == 0) {
-                std::this_thread::yield();
-            }
-        }
+        perflab::wait_until([&] { return count_.load(std::memory_order_relaxed) >= count; });
     }
 
 private:
@@ -113,6 +102,4 @@ struct ReportDriver : perflab::Driver<Buffers> {
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyDriver> perflab::make_driver() {
-    return std::make_unique<ReportDriver>();
-}
+PERFLAB_DRIVER(ReportDriver)

@@ -91,8 +91,6 @@ Summary summary_of(std::span<const Order> first, std::span<const Order> second) 
 struct ReportWorkload : perflab::Workload<Buffers> {
     perflab::Plan plan() const override {
         return {.timed_size = timed_orders,
-                .items = timed_orders,
-                .edge_sizes = {},
                 .small_sizes = 20,
                 .largest_size = most_orders,
                 .drawn_cases = 48,
@@ -198,6 +196,4 @@ struct ReportWorkload : perflab::Workload<Buffers> {
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyWorkload> perflab::make_workload() {
-    return std::make_unique<ReportWorkload>();
-}
+PERFLAB_WORKLOAD(ReportWorkload)

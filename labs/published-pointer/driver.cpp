@@ -6,7 +6,6 @@
 #include <atomic>
 #include <chrono>
 #include <span>
-#include <thread>
 #include <utility>
 
 #ifdef __x86_64__
@@ -14,6 +13,7 @@
 #endif
 
 #include "buffers.hpp"
+#include "perflab/extras/spin_wait.hpp"
 #include "task.hpp"
 
 namespace {
@@ -24,14 +24,7 @@ constexpr auto relaxed = std::memory_order_relaxed;
 // A publish() may wait for the held reader, so the hold ends if one takes this long.
 constexpr std::chrono::milliseconds patience{10};
 
-template <class Condition>
-void wait_until(Condition condition) {
-    for (unsigned spins = 1; !condition(); ++spins) {
-        if (spins % 1024 == 0) {
-            std::this_thread::yield();
-        }
-    }
-}
+using perflab::wait_until;
 
 // A free-running look-up touches none of this, and none of it shares a line with the solution.
 struct alignas(128) Ledger {
@@ -282,9 +275,7 @@ Route Table::find(std::uint32_t key) const {
     return linger_for == 0 ? route : linger(this, route);
 }
 
-std::unique_ptr<perflab::AnyDriver> perflab::make_driver() {
-    return std::make_unique<RouterDriver>();
-}
+PERFLAB_DRIVER(RouterDriver)
 
 #ifdef __SANITIZE_THREAD__
 // This build calls a hook for each atomic operation, and the driver replaces up to two. They are

@@ -253,6 +253,4 @@ struct RouterWorkload : perflab::Workload<Buffers> {
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyWorkload> perflab::make_workload() {
-    return std::make_unique<RouterWorkload>();
-}
+PERFLAB_WORKLOAD(RouterWorkload)

@@ -34,4 +34,4 @@ struct LogDriver : perflab::Driver<Buffers> {
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyDriver> perflab::make_driver() { return std::make_unique<LogDriver>(); }
+PERFLAB_DRIVER(LogDriver)

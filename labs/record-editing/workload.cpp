@@ -189,6 +189,4 @@ private:
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyWorkload> perflab::make_workload() {
-    return std::make_unique<LogWorkload>();
-}
+PERFLAB_WORKLOAD(LogWorkload)

@@ -18,6 +18,4 @@ struct TimelineDriver : perflab::Driver<Buffers> {
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyDriver> perflab::make_driver() {
-    return std::make_unique<TimelineDriver>();
-}
+PERFLAB_DRIVER(TimelineDriver)

@@ -118,6 +118,4 @@ struct TimelineWorkload : perflab::Workload<Buffers> {
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyWorkload> perflab::make_workload() {
-    return std::make_unique<TimelineWorkload>();
-}
+PERFLAB_WORKLOAD(TimelineWorkload)

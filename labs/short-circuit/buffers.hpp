@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "perflab/buffers.hpp"
+#include "task.hpp"
 
 struct Buffers : perflab::BufferSet {
     Input<std::uint16_t> budget{this, "budget"};
@@ -12,4 +13,9 @@ struct Buffers : perflab::BufferSet {
     Input<std::uint16_t> metres_to_beach{this, "metres_to_beach"};
     Input<std::uint8_t> pools{this, "pools"};
     Output<std::uint32_t> matches{this, "matches"};
+
+    void call() {
+        matches[0] = count_matches({rooms_left, price, metres_to_beach, pools},
+                                   {budget[0], longest_walk[0]});
+    }
 };

@@ -30,7 +30,6 @@ class OffersWorkload : public perflab::Workload<Buffers> {
 public:
     perflab::Plan plan() const override {
         return {.timed_size = timed_offers,
-                .items = timed_offers,
                 .edge_sizes = {63, 64, 65, 127, 128, 129, 1000, 4097},
                 .largest_size = most_offers,
                 .size_name = "offers"};
@@ -151,6 +150,4 @@ private:
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyWorkload> perflab::make_workload() {
-    return std::make_unique<OffersWorkload>();
-}
+PERFLAB_WORKLOAD(OffersWorkload)

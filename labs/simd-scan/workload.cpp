@@ -113,7 +113,6 @@ void write_stretches(perflab::Random& random, std::span<char> text) {
 struct ScanWorkload : perflab::Workload<Buffers> {
     perflab::Plan plan() const override {
         return {.timed_size = timed_bytes,
-                .items = timed_bytes,
                 .edge_sizes = {62,  63,  64,  65,  66,  95,  96,  97,  127,  128,  129,  130, 191,
                                192, 193, 255, 256, 257, 511, 512, 513, 1024, 4095, 4096, 4097},
                 .largest_size = most_bytes,
@@ -162,6 +161,4 @@ struct ScanWorkload : perflab::Workload<Buffers> {
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyWorkload> perflab::make_workload() {
-    return std::make_unique<ScanWorkload>();
-}
+PERFLAB_WORKLOAD(ScanWorkload)

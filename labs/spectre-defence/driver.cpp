@@ -47,6 +47,4 @@ struct FontDriver : perflab::Driver<Buffers> {
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyDriver> perflab::make_driver() {
-    return std::make_unique<FontDriver>();
-}
+PERFLAB_DRIVER(FontDriver)

@@ -41,7 +41,6 @@ void fill_awkwardly(perflab::Random& random, std::span<LookUp> look_ups) {
 struct FontWorkload : perflab::Workload<Buffers> {
     perflab::Plan plan() const override {
         return {.timed_size = timed_look_ups,
-                .items = timed_look_ups,
                 .edge_sizes = {3000},
                 .small_sizes = 8,
                 .largest_size = timed_look_ups + timed_look_ups / 4,
@@ -115,6 +114,4 @@ struct FontWorkload : perflab::Workload<Buffers> {
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyWorkload> perflab::make_workload() {
-    return std::make_unique<FontWorkload>();
-}
+PERFLAB_WORKLOAD(FontWorkload)

@@ -43,6 +43,4 @@ private:
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyDriver> perflab::make_driver() {
-    return std::make_unique<ReaderDriver>();
-}
+PERFLAB_DRIVER(ReaderDriver)

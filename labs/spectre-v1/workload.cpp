@@ -20,7 +20,6 @@ class TargetWorkload : public perflab::Workload<Buffers> {
 public:
     perflab::Plan plan() const override {
         return {.timed_size = planted_count,
-                .items = planted_count,
                 .edge_sizes = {5},
                 .small_sizes = 2,
                 // A reader lives for one call, and the trials try it on many tables.
@@ -112,6 +111,4 @@ private:
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyWorkload> perflab::make_workload() {
-    return std::make_unique<TargetWorkload>();
-}
+PERFLAB_WORKLOAD(TargetWorkload)

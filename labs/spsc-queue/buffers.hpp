@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 
 #include "perflab/buffers.hpp"
 #include "task.hpp"
@@ -11,10 +10,6 @@ struct Turn {
     std::uint32_t pushes;
     std::uint32_t pops;
 };
-
-inline std::string to_text(const Turn& turn) {
-    return "(" + std::to_string(turn.pushes) + "," + std::to_string(turn.pops) + ")";
-}
 
 // Depends on every event and on their order.
 inline std::uint64_t checksum_with(std::uint64_t checksum, Event event) {

@@ -3,25 +3,18 @@
 #include <array>
 #include <atomic>
 #include <limits>
-#include <thread>
 
 #ifdef __x86_64__
 #include <emmintrin.h>
 #endif
 
 #include "buffers.hpp"
+#include "perflab/extras/spin_wait.hpp"
 #include "task.hpp"
 
 namespace {
 
 constexpr std::size_t producer = 0;
-
-#ifdef __SANITIZE_THREAD__
-// In this build one thread runs at a time, and a wait that it cannot see must yield to hand over.
-constexpr unsigned spins_before_yielding = 1U << 6;
-#else
-constexpr unsigned spins_before_yielding = 1U << 14;
-#endif
 
 // How far one thread has got. This really does order the two threads, so a right queue's answers
 // are certain on any processor. ThreadSanitizer is not shown it, and so reports a queue that does
@@ -39,11 +32,7 @@ public:
     }
 
     void wait_for(std::size_t step) const {
-        for (unsigned spins = 1; !has_reached(step); ++spins) {
-            if (spins % spins_before_yielding == 0) {
-                std::this_thread::yield();
-            }
-        }
+        perflab::wait_until([&] { return has_reached(step); });
     }
 
 private:
@@ -192,6 +181,4 @@ private:
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyDriver> perflab::make_driver() {
-    return std::make_unique<TraceDriver>();
-}
+PERFLAB_DRIVER(TraceDriver)

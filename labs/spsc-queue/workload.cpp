@@ -89,7 +89,6 @@ class TraceWorkload : public perflab::Workload<Buffers> {
 public:
     perflab::Plan plan() const override {
         return {.timed_size = timed_events,
-                .items = timed_events,
                 .edge_sizes = {31, 100, two_laps},
                 .small_sizes = small_sizes,
                 .largest_size = most_events,
@@ -159,6 +158,4 @@ private:
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyWorkload> perflab::make_workload() {
-    return std::make_unique<TraceWorkload>();
-}
+PERFLAB_WORKLOAD(TraceWorkload)

@@ -24,6 +24,4 @@ struct LedgerDriver : perflab::Driver<Buffers> {
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyDriver> perflab::make_driver() {
-    return std::make_unique<LedgerDriver>();
-}
+PERFLAB_DRIVER(LedgerDriver)

@@ -180,6 +180,4 @@ private:
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyWorkload> perflab::make_workload() {
-    return std::make_unique<LedgerWorkload>();
-}
+PERFLAB_WORKLOAD(LedgerWorkload)

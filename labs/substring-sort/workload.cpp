@@ -91,7 +91,6 @@ class SortWorkload : public perflab::Workload<Buffers> {
 public:
     perflab::Plan plan() const override {
         return {.timed_size = timed_substrings,
-                .items = timed_substrings,
                 // An edge size gets longer substrings than a small size does.
                 .edge_sizes = {2, 3, 4, 5, 6, 7, 8, 9, 16, 17, 33, 64},
                 // Each half of the largest sort has over 2^16 entries.
@@ -176,6 +175,4 @@ private:
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyWorkload> perflab::make_workload() {
-    return std::make_unique<SortWorkload>();
-}
+PERFLAB_WORKLOAD(SortWorkload)

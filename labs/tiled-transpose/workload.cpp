@@ -66,6 +66,4 @@ struct FrameWorkload : perflab::Workload<Buffers> {
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyWorkload> perflab::make_workload() {
-    return std::make_unique<FrameWorkload>();
-}
+PERFLAB_WORKLOAD(FrameWorkload)

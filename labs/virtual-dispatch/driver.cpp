@@ -18,6 +18,4 @@ struct ShowDriver : perflab::Driver<Buffers> {
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyDriver> perflab::make_driver() {
-    return std::make_unique<ShowDriver>();
-}
+PERFLAB_DRIVER(ShowDriver)

@@ -126,6 +126,4 @@ struct ShowWorkload : perflab::Workload<Buffers> {
 
 }  // namespace
 
-std::unique_ptr<perflab::AnyWorkload> perflab::make_workload() {
-    return std::make_unique<ShowWorkload>();
-}
+PERFLAB_WORKLOAD(ShowWorkload)

@@ -14,19 +14,36 @@ constexpr std::size_t printed_limit = 4096;
 // By this call, a solution that reuses its memory has got about all that it will need.
 constexpr std::size_t warm_call = 64;
 
-void run_alone(const CaseId& id, Worker& worker, const Program& program) {
+// With a baseline, each call's answer is compared with the baseline's.
+void run_case(const CaseId& id, Worker& worker, const Program& program, const Program* baseline) {
     CaseRun run(id);
     AnyWorkload& workload = run.workload();
+    std::optional<Worker> opponent;
+    if (baseline != nullptr) {
+        opponent.emplace(*baseline, false, 0);
+    }
     // A sanitizer holds on to freed memory.
-    const auto most_growth =
-        program.build == Build::optimised ? workload.plan().most_growth_bytes : std::nullopt;
+    const bool watches_growth = program.build == Build::optimised && !id.timed;
+    const auto most_growth = watches_growth ? workload.plan().most_growth_bytes : std::nullopt;
     std::size_t warm_bytes = 0;
     run.blamed_for([&] {
-        worker.prepare(workload, {.skew_elements = id.skew(), .guarded = true});
+        const Placement placement{.skew_elements = id.skew(), .guarded = true};
+        if (opponent) {
+            opponent->prepare(workload, placement);
+        }
+        worker.prepare(workload, placement);
         while (run.next_call()) {
+            if (opponent) {
+                opponent->call(workload);
+            }
             worker.call(workload, run.schedule_seed());
+            if (opponent) {
+                check_timed_answers(workload, *opponent, worker);
+            }
             worker.examine(workload, [&] {
-                workload.check();
+                if (!opponent) {
+                    workload.check();
+                }
                 if (run.calls_made() <= warm_call) {
                     warm_bytes = worker.private_bytes();
                 } else if (most_growth && worker.private_bytes() > warm_bytes + *most_growth) {
@@ -37,42 +54,24 @@ void run_alone(const CaseId& id, Worker& worker, const Program& program) {
     });
 }
 
-void run_against_baseline(const CaseId& id, Worker& worker, const Program& baseline) {
-    CaseRun run(id);
-    AnyWorkload& workload = run.workload();
-    Worker opponent(baseline, false, 0);
-    run.blamed_for([&] {
-        for (Worker* side : {&opponent, &worker}) {
-            side->prepare(workload, {.skew_elements = id.skew(), .guarded = true});
-        }
-        while (run.next_call()) {
-            opponent.call(workload);
-            worker.call(workload, run.schedule_seed());
-            check_timed_answers(workload, opponent, worker);
-        }
-    });
-}
-
 }  // namespace
 
-Json run_untimed_cases(const Program& program) {
+Json run_untimed_cases(const Program& program, const Program& baseline) {
     std::vector<CaseId> cases = untimed_cases(make_workload()->plan());
     if (program.build != Build::optimised) {
         std::erase_if(cases, [](const CaseId& id) { return !id.sanitized; });
     }
-    return run_cases(cases, program, {});
+    return run_cases(cases, program, baseline);
 }
 
 Json run_cases(std::span<const CaseId> cases, const Program& program, const Program& baseline) {
     Worker worker(program, false, 0);
+    const bool has_check = make_workload()->has_check();
     std::string printed;
     for (std::size_t position = 1; const CaseId& id : cases) {
         try {
-            if (id.timed && !baseline.path.empty()) {
-                run_against_baseline(id, worker, baseline);
-            } else {
-                run_alone(id, worker, program);
-            }
+            const bool compared = (id.timed || !has_check) && !baseline.path.empty();
+            run_case(id, worker, program, compared ? &baseline : nullptr);
         } catch (Failure& failure) {
             failure.position = id.timed ? 0 : position;
             throw;

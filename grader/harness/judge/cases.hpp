@@ -11,10 +11,10 @@
 namespace perflab {
 
 // All of the untimed cases that suit the program's build.
-Json run_untimed_cases(const Program& program);
+Json run_untimed_cases(const Program& program, const Program& baseline);
 
-// These cases, in one new worker. The baseline supplies the answers to timed ones. If it has no
-// path, as in a lab that is graded on accuracy, the workload checks those too.
+// These cases, in one new worker. The baseline supplies the answers to timed ones, and to all if
+// the lab has no check(). It has no path in a lab that is graded on accuracy.
 Json run_cases(std::span<const CaseId> cases, const Program& program, const Program& baseline);
 
 }  // namespace perflab

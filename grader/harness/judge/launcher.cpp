@@ -26,17 +26,23 @@ namespace {
 // Under the filter a sanitizer can neither start a symbolizer nor trace itself to look for leaks.
 // The first MiB of each new heap block is filled with a pattern, so that it is not zero by luck.
 // Filling more would make a large block resident that the solution only meant to reserve.
-constexpr std::array<const char*, 4> environment{
-    "ASAN_OPTIONS=symbolize=0:detect_leaks=0:handle_abort=1:handle_sigill=1:print_legend=0:"
-    "quarantine_size_mb=32:max_allocation_size_mb=512:max_malloc_fill_size=1048576:"
-    "detect_stack_use_after_return=1",
-    "UBSAN_OPTIONS=symbolize=0:print_stacktrace=1",
-    "TSAN_OPTIONS=symbolize=0:halt_on_error=1:handle_abort=1:handle_sigill=1:atexit_sleep_ms=0",
-    nullptr,
-};
+const std::array<const char*, 4>& environment() {
+    static const std::string address =
+        "ASAN_OPTIONS=symbolize=0:detect_leaks=0:handle_abort=1:handle_sigill=1:print_legend=0:"
+        "quarantine_size_mb=32:max_malloc_fill_size=1048576:detect_stack_use_after_return=1:"
+        "max_allocation_size_mb=" +
+        std::to_string(lab_limits().memory_mib);
+    static const std::array<const char*, 4> variables{
+        address.c_str(),
+        "UBSAN_OPTIONS=symbolize=0:print_stacktrace=1",
+        "TSAN_OPTIONS=symbolize=0:halt_on_error=1:handle_abort=1:handle_sigill=1:atexit_sleep_ms=0",
+        nullptr,
+    };
+    return variables;
+}
 
 // A backstop only: the judge watches resident memory, and sanitizers reserve terabytes.
-constexpr rlim_t address_space_bytes = rlim_t{2} << 30;
+constexpr rlim_t spare_address_space_mib = 1536;
 constexpr rlim_t stack_bytes = rlim_t{8} << 20;
 constexpr std::size_t child_stack_bytes = std::size_t{256} << 10;
 
@@ -77,7 +83,8 @@ void become(const Program& program, pid_t judge) {
     limit(RLIMIT_CORE, 0);
     limit(RLIMIT_STACK, stack_bytes);
     if (program.build == Build::optimised) {
-        limit(RLIMIT_AS, address_space_bytes);
+        limit(RLIMIT_AS, (spare_address_space_mib + static_cast<rlim_t>(lab_limits().memory_mib))
+                             << 20);
     } else {
         // Older sanitizers cannot start where addresses are widely randomised. Containers refuse
         // this call; there the grader finds out by running a sanitized baseline.
@@ -91,7 +98,7 @@ void become(const Program& program, pid_t judge) {
     } else {
         confine(program.build, lab_cpus().size() > 1, exec_key);
     }
-    checked(syscall(SYS_execve, arguments[0], arguments.data(), environment.data(), exec_key),
+    checked(syscall(SYS_execve, arguments[0], arguments.data(), environment().data(), exec_key),
             "execve");
 }
 

@@ -1,11 +1,12 @@
 // The judge owns the clock, the inputs and the answer check. Student code never runs in it.
 //
-//   grader --- one command a line, one JSON reply a line ---> judge CPU...
+//   grader --- one command a line, one JSON reply a line ---> judge SECONDS MIB CPU...
 //   judge  --- a shared region, SIGCONT and waitid ---------> a confined worker
 //
 // A worker is stopped except during its own call. Commands:
 //
-//   check baseline|solution optimised|sanitized PROGRAM    the untimed cases
+//   check baseline|solution optimised|sanitized PROGRAM [BASELINE]
+//                                                          the untimed cases
 //   check baseline|solution emulated PROGRAM EMULATOR      the same, unconfined
 //   compare BASELINE SOLUTION                              cases like the timed ones, untimed
 //   replay CASE optimised|sanitized SOLUTION [BASELINE]    the case that a failure named
@@ -18,6 +19,7 @@
 //   score SOLUTION                                         one trial of accuracy
 //
 // Wherever `baseline` or BASELINE stands, it may be any trusted program, such as an opponent.
+// SECONDS limits each call of a worker, and MIB its memory.
 // A CPU that is named twice runs two threads, which is enough to check a threaded lab.
 // Words are separated by tabs. The judge greets with the CPUs that it was allowed, and leaves at
 // the end of its input. Statistics and wording belong to the grader.
@@ -101,9 +103,12 @@ Json race(const std::vector<std::string>& words) {
     return controlled([&] { return Json::object({{"race", run_race(solution, opponents)}}); });
 }
 
-Json obey(const std::vector<std::string>& words) {
+Json run_command(const std::vector<std::string>& words) {
     if (words.at(0) == "check") {
-        return Json::object({{"checked", run_untimed_cases(program_to_check(words))}});
+        const Program program = program_to_check(words);
+        const bool has_baseline = words.size() > 4 && program.build != Build::emulated;
+        const Program baseline = baseline_at(has_baseline ? words[4] : "");
+        return Json::object({{"checked", run_untimed_cases(program, baseline)}});
     }
     if (words.at(0) == "compare") {
         const Program solution{words.at(2), Build::optimised, false, {}};
@@ -138,7 +143,11 @@ Json obey(const std::vector<std::string>& words) {
 
 void reply(const Json& message) { std::cout << message.text() << '\n' << std::flush; }
 
-void serve(std::span<char*> cpus) {
+void serve(std::span<char*> arguments) {
+    if (arguments.size() < 3) {
+        throw std::invalid_argument("usage: judge SECONDS MIB CPU...");
+    }
+    lab_limits() = {std::chrono::seconds(std::stol(arguments[0])), std::stol(arguments[1])};
     // Closes the judge's memory and descriptors to other processes of the same user.
     checked(prctl(PR_SET_DUMPABLE, 0), "prctl");
     // Ignoring SIGCHLD is inherited, and would make the kernel discard a worker's exit status.
@@ -146,11 +155,8 @@ void serve(std::span<char*> cpus) {
     // Each case reuses the memory of the last. Faulting in new pages costs more than filling them.
     mallopt(M_MMAP_MAX, 0);
     mallopt(M_TRIM_THRESHOLD, INT_MAX);
-    for (const char* cpu : cpus) {
+    for (const char* cpu : arguments.subspan(2)) {
         lab_cpus().push_back(std::stoi(cpu));
-    }
-    if (lab_cpus().empty()) {
-        throw std::invalid_argument("usage: judge CPU...");
     }
     const std::vector<int> allowed = allowed_cpus();
     // Sharing the worker's core keeps each new input in that core's cache, for both sides alike.
@@ -158,7 +164,7 @@ void serve(std::span<char*> cpus) {
     reply(Json::object({{"allowed_cpus", allowed}}));
     for (std::string line; std::getline(std::cin, line);) {
         try {
-            reply(obey(words_of(line)));
+            reply(run_command(words_of(line)));
         } catch (const Failure& failure) {
             reply(Json::object({{"failure", failure.to_json()}}));
         } catch (const UnknownCase&) {

@@ -15,9 +15,7 @@ namespace {
 using namespace std::chrono_literals;
 
 // docs/grading.md states these limits.
-constexpr std::chrono::seconds step_limit = 3s;
 constexpr std::chrono::seconds total_limit = 60s;
-constexpr long memory_limit_mib = 512;
 constexpr long thread_limit = 16;
 
 // Time without a CPU is the machine's fault and is not charged, up to this multiple of a limit.
@@ -119,16 +117,17 @@ Clock::time_point Process::await_stop(Clock::time_point start) {
 }
 
 Usage Process::enforce_limits(Nanoseconds elapsed) {
+    const Limits& limits = lab_limits();
     transcript_.trim();
     const Usage now = usage_of(id_);
-    if (now.resident_bytes > std::size_t{memory_limit_mib} << 20) {
-        throw Failure("memory", memory_limit_mib);
+    if (now.resident_bytes > static_cast<std::size_t>(limits.memory_mib) << 20) {
+        throw Failure("memory", limits.memory_mib);
     }
     if (now.threads > thread_limit) {
         throw Failure("threads", thread_limit);
     }
-    if (chargeable(elapsed, now.waited - at_last_stop_.waited) > step_limit) {
-        throw Failure("timeout", step_limit.count());
+    if (chargeable(elapsed, now.waited - at_last_stop_.waited) > limits.call) {
+        throw Failure("timeout", limits.call.count());
     }
     return now;
 }

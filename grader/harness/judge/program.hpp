@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <string>
 
 namespace perflab {
@@ -9,6 +10,17 @@ enum class Build {
     sanitized,
     emulated,  // runs unconfined, and is never timed
 };
+
+// The [run] table of lab.toml, which the judge gets as its arguments.
+struct Limits {
+    std::chrono::seconds call{};
+    long memory_mib = 0;
+};
+
+inline Limits& lab_limits() {
+    static Limits limits;
+    return limits;
+}
 
 struct Program {
     std::string path;

@@ -102,7 +102,7 @@ Json run_race(const Program& solution, std::span<const Program> opponents) {
     for (std::size_t side = first_opponent; side < sides; ++side) {
         opponents_times.push_back(per_call(totals[side], timed_calls));
     }
-    return Json::object({{"items", plan.items},
+    return Json::object({{"items", plan.items_per_call()},
                          {"solution", per_call(totals[solution_side], timed_calls)},
                          {"opponents", opponents_times}});
 }

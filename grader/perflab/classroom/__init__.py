@@ -1,1 +1,1 @@
-"""A class: its roster, submissions, scores and gradebooks."""
+"""`class ...`: rosters, submissions, scores and gradebooks."""

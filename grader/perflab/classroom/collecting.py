@@ -4,17 +4,24 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from functools import cached_property
 
 from perflab.classroom import repositories
 from perflab.classroom.addresses import same_repository_key, without_password
 from perflab.classroom.enrolling import Enrolled
-from perflab.classroom.records import Contact, Misplaced, Notice, Outage, Student, Submission
+from perflab.classroom.git import FetchError
+from perflab.classroom.records import (
+    LastFetch,
+    Misplaced,
+    Notice,
+    Outage,
+    Student,
+    SubmissionRecord,
+)
 from perflab.classroom.roster import Enrolment
 from perflab.classroom.store import ClassStore, Damage
 from perflab.course.course import Course
-from perflab.course.source import Source, code_digest, text_digest
-from perflab.results.model import Record
+from perflab.course.submission import Submission
+from perflab.records import Record
 
 # Fetches mostly wait on the network. More at once would meet hosts' rate limits.
 _AT_ONCE = 8
@@ -55,35 +62,37 @@ class Collector:
             outages = list(class_list.outages)
             first = outages.pop().first if outages and outages[-1].last == before else None
             outages.append(Outage(first=first or class_list.time, last=class_list.time))
-            self.store.set_class(class_list.model_copy(update={"outages": outages}))
+            self.store.set_class(class_list.with_fields(outages=outages))
             return
         for student in (enrolment.student for enrolment in reached if not reached[enrolment]):
-            if contact := self.store.contact(student, []):
-                counted = contact.model_copy(update={"counted_at": self._counted(contact)})
-                self.store.set_contact(student, counted)
+            if last_fetch := self.store.last_fetch(student, []):
+                counted = last_fetch.with_fields(counted_at=self._counted(last_fetch))
+                self.store.set_last_fetch(student, counted)
 
-    def _counted(self, contact: Contact) -> dict[str, datetime]:
+    def _counted(self, last_fetch: LastFetch) -> dict[str, datetime]:
         """A lab that is switched off for a while keeps its time."""
-        return contact.counted_at | {lab.name: contact.time for lab in self.course.labs}
+        return last_fetch.counted_at | {lab.name: last_fetch.time for lab in self.course.labs}
 
     def _collect_one(self, enrolment: Enrolment) -> Collected:
         student, start = enrolment.student, self.clock()
         damage: list[Damage] = []
-        before = self.store.contact(student, damage) or Contact(time=start)
+        before = self.store.last_fetch(student, damage) or LastFetch(time=start)
         if damage:
             text = "the record of earlier collections was damaged, and has begun again"
             self.store.add(student, Notice(time=start, text=text))
         try:
             if enrolment.address is None:
-                raise repositories.FetchError(enrolment.problem)
-            return self._look(student, enrolment.address, before, start)
-        except repositories.FetchError as error:
-            failed = before.model_copy(update={"time": start, "problem": str(error)})
-            self.store.set_contact(student, failed)
+                raise FetchError(enrolment.problem)
+            return self._fetch(student, enrolment.address, before, start)
+        except FetchError as error:
+            failed = before.with_fields(time=start, problem=str(error))
+            self.store.set_last_fetch(student, failed)
             return Collected(student=student.id, reached=False, new=[], problems=[str(error)])
 
-    def _look(self, student: Student, address: str, before: Contact, start: datetime) -> Collected:
-        branch, labs = self.course.manifest.classroom.branch, self._course_files
+    def _fetch(
+        self, student: Student, address: str, before: LastFetch, start: datetime
+    ) -> Collected:
+        branch, labs = self.course.manifest.classroom.branch, [lab.name for lab in self.course.labs]
         repository = without_password(address)
         notices = []
         new: list[str] = []
@@ -93,74 +102,62 @@ class Collector:
                     f"the repository was {before.repository}; work from there still counts"
                 )
             # What was absent there says nothing about this one, but its collections still count.
-            before = Contact(time=start, counted_at=before.counted_at)
+            before = LastFetch(time=start, counted_at=before.counted_at)
         tips = repositories.tips(address, branch)
         # The time is from before the fetch, since a push during the fetch may have been missed.
         now = {"time": start, "repository": repository, "problem": ""}
-        contact = before.model_copy(update={**now, "looked_at": dict.fromkeys(labs, start)})
+        last_fetch = before.model_copy(update={**now, "looked_at": dict.fromkeys(labs, start)})
         unchanged = (tips.commit, tips.others_digest) == (before.commit, before.branches)
         if self.store.count_submissions(student) < before.submissions:
             unchanged = False
             notices.append("a submission's record is lost; if it is seen again, it counts from now")
-        if not unchanged or not labs.keys() <= before.looked_at.keys():
-            found = repositories.snapshot(address, branch, labs, before.commit, tips)
+        if not unchanged or not set(labs) <= before.looked_at.keys():
+            found = repositories.snapshot(address, branch, self.course.labs, before.commit, tips)
             if found.rewritten:
                 notices.append(
                     f"force-push: {before.commit[:10]} is gone; work seen earlier still counts"
                 )
-            new, misplaced = self._keep(student, repository, found, before)
-            contact = contact.model_copy(
-                update={
-                    "commit": found.commit,
-                    "submissions": self.store.count_submissions(student),
-                    "branches": tips.others_digest,
-                    "slot_problems": found.problems,
-                    "not_pulled": found.not_pulled,
-                    "misplaced": misplaced,
-                }
+            new, misplaced = self._store_new_work(student, repository, found, before)
+            last_fetch = last_fetch.with_fields(
+                commit=found.commit,
+                submissions=self.store.count_submissions(student),
+                branches=tips.others_digest,
+                slot_problems=found.problems,
+                not_pulled=found.not_pulled,
+                misplaced=misplaced,
             )
         for text in notices:
             self.store.add(student, Notice(time=start, text=text))
         # Last, so that after a kill the next run looks again.
-        counted = contact.model_copy(update={"counted_at": self._counted(contact)})
-        self.store.set_contact(student, counted)
-        problems = [*notices, *filter(None, map(contact.slot_problems.get, labs))]
+        counted = last_fetch.with_fields(counted_at=self._counted(last_fetch))
+        self.store.set_last_fetch(student, counted)
+        problems = [*notices, *filter(None, map(last_fetch.slot_problems.get, labs))]
         return Collected(student=student.id, reached=True, new=new, problems=problems)
 
-    @cached_property
-    def _course_files(self) -> dict[str, list[str]]:
-        """By lab, those that no student would take for the place to work in."""
-        return {
-            lab.name: [path.name for path in lab.folder.iterdir() if path.name != "baseline.cpp"]
-            for lab in self.course.labs
-        }
-
-    def _is_work(self, name: str, data: bytes) -> bool:
-        """By its code, or a comment that staff edit in a starter would make work of every slot."""
+    def _is_work(self, name: str, source: Submission) -> bool:
+        """Ignores comments. Otherwise a new one in a starter would turn every slot into work."""
         lab = self.course.lab(name)
-        if lab.is_starter(Source("", data)):
-            return False
-        return code_digest(data) != code_digest(lab.starter().data or b"")
+        return not lab.is_starter(source) and source.code_digest != lab.starter().code_digest
 
-    def _keep(
-        self, student: Student, repository: str, found: repositories.Snapshot, before: Contact
+    def _store_new_work(
+        self, student: Student, repository: str, found: repositories.Snapshot, before: LastFetch
     ) -> tuple[list[str], dict[str, Misplaced]]:
         """Returns the labs that have new work, and those with work that was not handed in."""
         seen = self.clock()
-        known = {(old.lab, old.sha256) for old in self.store.all(student, Submission, [])}
+        known = {(old.lab, old.sha256) for old in self.store.all(student, SubmissionRecord, [])}
         new = []
-        for lab, data in found.slots.items():
-            if not self._is_work(lab, data):
+        for lab, source in found.slots.items():
+            if (digest := source.sha256) is None or not self._is_work(lab, source):
                 continue
-            digest = self.store.add_source(data)
+            self.store.sources.add(source)
             if (lab, digest) in known:
                 continue
-            submission = Submission(
+            submission = SubmissionRecord(
                 time=seen,
                 lab=lab,
                 sha256=digest,
-                text_digest=text_digest(data),
-                code_digest=code_digest(data),
+                text_digest=source.text_digest,
+                code_digest=source.code_digest,
                 commit=found.commit,
                 repository=repository,
                 absent_at=before.looked_at.get(lab),
@@ -171,7 +168,7 @@ class Collector:
             new.append(lab)
         misplaced = {
             lab: place
-            for lab, place, data in reversed(found.strays)
-            if (lab, Source("", data).sha256) not in known and self._is_work(lab, data)
+            for lab, place, source in reversed(found.strays)
+            if (lab, source.sha256) not in known and self._is_work(lab, source)
         }
         return new, misplaced

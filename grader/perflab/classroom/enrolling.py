@@ -34,9 +34,9 @@ def enrol(
     deadlines = {lab.name: lab.deadline for lab in course.labs if lab.deadline}
     old = store.class_list() if store.has_class() else ClassList(time=now, students=[])
     repositories = {
-        student.key: same_repository_key(contact.repository)
+        student.key: same_repository_key(last_fetch.repository)
         for student in (*old.dropped, *old.students)
-        if (contact := store.contact(student, [])) and contact.repository
+        if (last_fetch := store.last_fetch(student, [])) and last_fetch.repository
     }
     matches = _match(roster, old, repositories)
     present = {student.key for student in matches.values()}
@@ -60,15 +60,15 @@ def enrol(
         else:
             filed_under = f"{listed.id} {now:%Y%m%d%H%M%S}" if listed.key in taken else ""
             # Schema 1 kept the records of a student who left, but did not list them.
-            returns = not filed_under and store.contact(listed, []) is not None
+            returns = not filed_under and store.last_fetch(listed, []) is not None
             joined = now if old.students and not returns else None
-            student = listed.model_copy(update={"joined": joined, "filed_under": filed_under})
+            student = listed.with_fields(joined=joined, filed_under=filed_under)
         enrolments.append(replace(enrolment, student=student))
 
     left = {canonical_id(identifier) for identifier in roster.dropped}
     dropped = [each for each in missing if drop_missing or canonical_id(each.id) in left]
     unlisted = [
-        student.model_copy(update={"unlisted_since": student.unlisted_since or now})
+        student.with_fields(unlisted_since=student.unlisted_since or now)
         for student in missing
         if student not in dropped
     ]
@@ -122,7 +122,7 @@ def _updated(known: Student, listed: Student, *, keep_id: bool) -> Student:
     unchanged = canonical_id(identifier) == canonical_id(known.id)
     filed_under = known.filed_under or ("" if unchanged else known.id)
     update = {"id": identifier, "filed_under": filed_under, "joined": known.joined}
-    return listed.model_copy(update=update)
+    return listed.with_fields(**update)
 
 
 def _without_shared(enrolments: list[Enrolment], repositories: dict[str, str]) -> list[Enrolment]:

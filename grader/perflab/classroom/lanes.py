@@ -6,7 +6,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from itertools import islice
 from typing import TypeVar
 
-from perflab.machine.host import Host
+from perflab.host.cpu import Host
 from perflab.toolchain.limits import LANE_MIB
 
 Item = TypeVar("Item")

@@ -7,12 +7,12 @@ until staff confirm the new one. Each step can be repeated, and class.json is wr
 from collections.abc import Sequence
 
 from perflab.classroom.collecting import is_outage
-from perflab.classroom.entries import after_penalty, attempts_at, last_decision
-from perflab.classroom.policy import worth
-from perflab.classroom.records import Contact, Decision, FormerScores, Student
-from perflab.classroom.scores import Scorer, Standing
-from perflab.classroom.store import ClassStore, Dossier
-from perflab.results.store import Attempt
+from perflab.classroom.policy import points_for_result
+from perflab.classroom.records import FormerScores, LastFetch, StaffDecision, Student
+from perflab.classroom.scores import LabScore, Scorer
+from perflab.classroom.store import ClassStore, StudentRecord
+from perflab.classroom.submission_scores import after_penalty, attempts_at, last_decision
+from perflab.grading.store import Attempt
 
 
 def needs_migration(store: ClassStore) -> bool:
@@ -23,25 +23,23 @@ def migrate(store: ClassStore, scorer: Scorer) -> int:
     """Returns the number of scores that await confirmation."""
     old = store.class_list()
     for path in list(store.folder.glob("sources/*.cpp")):
-        store.source_path(path.stem).parent.mkdir(exist_ok=True)
-        path.replace(store.source_path(path.stem))
-    contacts = {student: store.contact(student, []) for student in old.students}
-    linked = [each for each in contacts.values() if each and "roster" not in each.problem]
-    counts = not is_outage([not contact.problem for contact in linked])
+        store.sources.path(path.stem).parent.mkdir(exist_ok=True)
+        path.replace(store.sources.path(path.stem))
+    last_fetches = {student: store.last_fetch(student, []) for student in old.students}
+    linked = [each for each in last_fetches.values() if each and "roster" not in each.problem]
+    counts = not is_outage([not last_fetch.problem for last_fetch in linked])
     differing = 0
-    for student, contact in contacts.items():
-        if contact and not contact.counted_at:
-            tried = {lab.name: contact.time for lab in scorer.course.labs if counts}
-            counted_at = tried if contact.problem and counts else contact.looked_at
+    for student, last_fetch in last_fetches.items():
+        if last_fetch and not last_fetch.counted_at:
+            tried = {lab.name: last_fetch.time for lab in scorer.course.labs if counts}
+            counted_at = tried if last_fetch.problem and counts else last_fetch.looked_at
             # The next collection then reads the repository again, and finds any misplaced work.
             update = {"counted_at": counted_at, "branches": "unknown"}
-            store.set_contact(student, contact.model_copy(update=update))
+            store.set_last_fetch(student, last_fetch.with_fields(**update))
         differing += _keep_former_scores(store, scorer, student)
     deadlines = {lab.name: lab.deadline for lab in scorer.course.labs if lab.deadline}
     dropped = _dropped(store, old.students)
-    store.set_class(
-        old.model_copy(update={"version": 2, "deadlines": deadlines, "dropped": dropped})
-    )
+    store.set_class(old.with_fields(version=2, deadlines=deadlines, dropped=dropped))
     return differing
 
 
@@ -57,39 +55,43 @@ def _dropped(store: ClassStore, students: Sequence[Student]) -> list[Student]:
 
 
 def _keep_former_scores(store: ClassStore, scorer: Scorer, student: Student) -> int:
-    dossier = store.dossier(student)
-    if dossier.former:
-        return len(dossier.former[0].scores)
+    record = store.record(student)
+    if record.former:
+        return len(record.former[0].scores)
     scores = {
-        standing.lab.name: former
-        for standing in scorer.standings(dossier)
-        if standing.state not in ("excused", "overridden", "damaged")
-        and (former := _former_score(scorer, dossier, standing)) != standing.score
+        lab_score.lab.name: former
+        for lab_score in scorer.lab_scores(record)
+        if lab_score.state not in ("excused", "overridden", "damaged")
+        and (former := _former_score(scorer, record, lab_score)) != lab_score.score
     }
     if scores:
         store.add(student, FormerScores(time=scorer.now, scores=scores))
     return len(scores)
 
 
-def _former_score(scorer: Scorer, dossier: Dossier, standing: Standing) -> float | None:
-    lab, deadline, contact = standing.lab, standing.deadline, dossier.contact
-    decisions = [decision for decision in dossier.decisions if decision.lab == lab.name]
+def _former_score(scorer: Scorer, record: StudentRecord, lab_score: LabScore) -> float | None:
+    lab, deadline, last_fetch = lab_score.lab, lab_score.deadline, record.last_fetch
+    decisions = [decision for decision in record.decisions if decision.lab == lab.name]
     earned, unjudged = 0.0, False
-    for entry in standing.entries:
-        verdicts = _former_verdicts(attempts_at(dossier, entry.submission), decisions)
+    for entry in lab_score.entries:
+        verdicts = _former_verdicts(attempts_at(record, entry.submission), decisions)
         credit = scorer.course.manifest.partial_credit
-        points = max((worth(lab, attempt.result, credit) for attempt in verdicts), default=0)
+        points = max(
+            (points_for_result(lab, attempt.result, credit) for attempt in verdicts), default=0
+        )
         earned = max(earned, after_penalty(points, entry.penalty))
         unjudged |= not verdicts and entry.penalty < 1
     if earned:
         return earned
-    if unjudged or contact is None or _was_unseen(contact, standing, scorer):
+    if unjudged or last_fetch is None or _was_unseen(last_fetch, lab_score, scorer):
         return None
-    passed = deadline is None or contact.looked_at[lab.name] > deadline
-    return 0.0 if standing.entries or (passed and lab.required) else None
+    passed = deadline is None or last_fetch.looked_at[lab.name] > deadline
+    return 0.0 if lab_score.entries or (passed and lab.required) else None
 
 
-def _former_verdicts(attempts: Sequence[Attempt], decisions: Sequence[Decision]) -> list[Attempt]:
+def _former_verdicts(
+    attempts: Sequence[Attempt], decisions: Sequence[StaffDecision]
+) -> list[Attempt]:
     """The best of these counted: all since a confirmed one, unless that was withdrawn."""
     verdicts = [attempt for attempt in attempts if attempt.result.outcome.is_verdict]
     confirmed = last_decision(decisions, "confirmation")
@@ -100,10 +102,10 @@ def _former_verdicts(attempts: Sequence[Attempt], decisions: Sequence[Decision])
     return verdicts[first:]
 
 
-def _was_unseen(contact: Contact, standing: Standing, scorer: Scorer) -> bool:
-    looked_at, deadline = contact.looked_at.get(standing.lab.name), standing.deadline
-    if looked_at is None or standing.lab.name in contact.slot_problems:
+def _was_unseen(last_fetch: LastFetch, lab_score: LabScore, scorer: Scorer) -> bool:
+    looked_at, deadline = last_fetch.looked_at.get(lab_score.lab.name), lab_score.deadline
+    if looked_at is None or lab_score.lab.name in last_fetch.slot_problems:
         return True
     if deadline is None:
-        return bool(contact.problem)
-    return looked_at <= deadline and (bool(contact.problem) or deadline < scorer.now)
+        return bool(last_fetch.problem)
+    return looked_at <= deadline and (bool(last_fetch.problem) or deadline < scorer.now)

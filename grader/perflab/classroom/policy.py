@@ -6,10 +6,10 @@ from datetime import datetime
 from perflab.course.deadlines import days_late
 from perflab.course.lab import Lab
 from perflab.course.manifests import LatePolicy
-from perflab.results.model import Outcome, Result
+from perflab.grading.result import Outcome, Result
 
 
-def worth(lab: Lab, result: Result, partial_credit: float) -> float:
+def points_for_result(lab: Lab, result: Result, partial_credit: float) -> float:
     """By today's course.toml, so that changing the points needs no regrade."""
     if result.outcome is not Outcome.BELOW_TARGET or result.metric is None:
         return lab.points_for(result.tier)

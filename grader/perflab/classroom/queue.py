@@ -7,16 +7,17 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Protocol
 
-from perflab.classroom.entries import TRIES_WHEN_INCONCLUSIVE
 from perflab.classroom.lanes import in_lanes
-from perflab.classroom.records import Student, Submission
+from perflab.classroom.records import Student, SubmissionRecord
 from perflab.classroom.scores import Scorer
 from perflab.classroom.store import ClassStore
+from perflab.classroom.submission_scores import TRIES_WHEN_INCONCLUSIVE
 from perflab.course.lab import Lab
-from perflab.course.source import Source
+from perflab.course.submission import Submission
 from perflab.errors import UsageError
-from perflab.results.model import Environment, Outcome, Result
-from perflab.results.store import Attempt
+from perflab.grading.result import Outcome, Result
+from perflab.grading.store import Attempt
+from perflab.toolchain.environment import Environment
 
 # By what factor a busy neighbour can move a figure.
 _SHARE_DRIFT = 1.15
@@ -25,7 +26,7 @@ _SPEEDUP_DRIFT = 2.5
 
 class Grades(Protocol):
     def environment(self) -> Environment: ...
-    def grade(self, lab: Lab, source: Source) -> Result: ...
+    def grade(self, lab: Lab, source: Submission) -> Result: ...
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class Shard:
 class Job:
     student: Student
     lab: Lab
-    submission: Submission
+    submission: SubmissionRecord
     tries: int
     judged: bool  # whether it has a verdict already
     requested: bool  # by `class regrade`
@@ -75,19 +76,19 @@ def backlog(
     outdated: list[Job] = []
     tried_before: list[Job] = []
     for student in students:
-        dossier = store.dossier(student)
-        found.anything_graded |= bool(dossier.attempts)
+        record = store.record(student)
+        found.anything_graded |= bool(record.attempts)
         for lab in labs:
-            standing = scorer.standing(dossier, lab)
-            for entry in standing.entries:
+            lab_score = scorer.lab_score(record, lab)
+            for entry in lab_score.entries:
                 used = 0 if retry or everything else entry.inconclusive_tries
                 if entry.up_to_date and not everything:
                     continue
                 if used >= TRIES_WHEN_INCONCLUSIVE:
-                    found.left_to_staff += standing.incomplete
+                    found.left_to_staff += lab_score.incomplete
                     continue
-                if store.source(entry.submission.sha256) is None:
-                    found.lost_sources.append(store.source_path(entry.submission.sha256))
+                if store.sources.get(entry.submission.sha256) is None:
+                    found.lost_sources.append(store.sources.path(entry.submission.sha256))
                     continue
                 tries = TRIES_WHEN_INCONCLUSIVE - used
                 queue = outdated if entry.judged else found.jobs
@@ -107,7 +108,9 @@ def _is_close(result: Result) -> bool:
         ratios = [share.median / threshold for share, threshold in pairs if share]
         return any(1 / _SHARE_DRIFT < ratio < _SHARE_DRIFT for ratio in ratios)
     if result.metric is None or result.metric.kind == "accuracy":
-        return result.outcome is Outcome.BELOW_TARGET
+        # One misread byte costs the expert tier of a solution that keeps to the budget of calls.
+        in_budget = result.score is not None and result.score.calls <= result.score.expert_calls
+        return result.outcome is Outcome.BELOW_TARGET or (in_budget and result.tier == "pass")
     ratios = [result.metric.median / target for target in result.targets.by_tier().values()]
     return any(1 / _SPEEDUP_DRIFT < ratio < _SPEEDUP_DRIFT for ratio in ratios)
 
@@ -135,9 +138,9 @@ def run_jobs(
     """Yields each result once it is stored, and whether that was the job's last try."""
 
     def grade(job: Job) -> Result:
-        if (data := store.source(job.submission.sha256)) is None:
-            raise UsageError(f"{store.source_path(job.submission.sha256)} has just been altered.")
-        return grader.grade(job.lab, Source(job.lab.slot().name, data))
+        if (source := store.sources.get(job.submission.sha256)) is None:
+            raise UsageError(f"{store.sources.path(job.submission.sha256)} has just been altered.")
+        return grader.grade(job.lab, replace(source, name=job.lab.slot_name))
 
     # Retries wait for the end of the queue, by when the noise may have passed.
     for attempt in range(1, TRIES_WHEN_INCONCLUSIVE + 1):

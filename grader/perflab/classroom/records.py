@@ -1,4 +1,4 @@
-"""What is stored about a class. Only a ClassList and a Contact are ever replaced."""
+"""What is stored about a class. Only a ClassList and a LastFetch are ever replaced."""
 
 import hashlib
 import re
@@ -7,15 +7,14 @@ from typing import Literal
 
 from pydantic import AwareDatetime, Field
 
-from perflab.results.model import Record
+from perflab.records import Record, Versioned
 
 
 def canonical_id(written: str) -> str:
     return unicodedata.normalize("NFC", written.strip()).casefold()
 
 
-class Stored(Record):
-    version: Literal[1] = Field(default=1, serialization_alias="schema", validation_alias="schema")
+class Stored(Versioned):
     time: AwareDatetime
 
 
@@ -56,7 +55,7 @@ class ClassList(Record):
     outages: list[Outage] = Field(default_factory=list)
 
 
-class Submission(Stored):
+class SubmissionRecord(Stored):
     """Bytes that were new in a slot. `time` is when they were first seen."""
 
     lab: str
@@ -78,7 +77,7 @@ class Misplaced(Record):
     name: str
 
 
-class Contact(Stored):
+class LastFetch(Stored):
     """The last attempt to reach a student's repository."""
 
     repository: str = ""
@@ -101,7 +100,7 @@ class Notice(Stored):
     text: str
 
 
-class Decision(Stored):
+class StaffDecision(Stored):
     kind: Literal[
         "extension", "excusal", "override", "withdrawal", "confirmation", "on-time", "late"
     ]

@@ -2,45 +2,36 @@
 
 import hashlib
 import io
-import os
-import shutil
-import subprocess
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
-from perflab.classroom.addresses import without_password
+from perflab.classroom.git import FetchError, run_git
 from perflab.classroom.records import Misplaced
-from perflab.course.lab import SLOT
-from perflab.course.source import MAX_SOURCE_BYTES
-from perflab.toolchain.process import KILLED_STATUSES, supervised
+from perflab.course.lab import Lab
+from perflab.course.paths import ONE_FILE, is_source
+from perflab.course.submission import MAX_FILES, MAX_SOURCE_BYTES, Submission, over_limits
 
-FETCH_SECONDS = 90
-MAX_DOWNLOAD_MIB = 64
-_MEMORY_MIB = 2048
 # The search for misplaced work ends at these.
 _MOST_BRANCHES = 20
-_MOST_STRAY_FILES = 400
-# Set inside a git hook, where they would aim every command at the instructor's own repository.
-_OWN_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
-
-
-class FetchError(Exception):
-    """One student's repository could not be read. The others go on."""
+_MOST_STRAYS = 400
+# A few nested trees can stand for billions of files.
+_MAX_LISTING_BYTES = 16 << 20
 
 
 @dataclass
 class Snapshot:
     commit: str
     rewritten: bool  # the commit seen before is no longer in its history
-    slots: dict[str, bytes] = field(default_factory=dict)  # by lab
+    slots: dict[str, Submission] = field(default_factory=dict)  # by lab
     problems: dict[str, str] = field(default_factory=dict)
     not_pulled: list[str] = field(default_factory=list)
     # C++ in a lab's folder that is not the slot, and slots on other branches, with their labs.
-    strays: list[tuple[str, Misplaced, bytes]] = field(default_factory=list)
+    strays: list[tuple[str, Misplaced, Submission]] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -54,71 +45,17 @@ class Tips:
         return hashlib.sha256(listed).hexdigest() if self.others else ""
 
 
-@dataclass(frozen=True)
-class _File:
-    lab: str
-    name: str
+class _Entry(NamedTuple):
     mode: str
     blob: str
 
-    @property
-    def is_regular(self) -> bool:
-        return self.mode.startswith("100")
 
-
-def _git(
-    *arguments: str, given: bytes = b"", check: bool = True
-) -> subprocess.CompletedProcess[bytes]:
-    environment: Mapping[str, str] = {
-        **{name: value for name, value in os.environ.items() if name not in _OWN_REPOSITORY},
-        "GIT_ALLOW_PROTOCOL": "https:http:ssh:git:file",
-        "GIT_TERMINAL_PROMPT": "0",
-        "GIT_NO_REPLACE_OBJECTS": "1",
-        "LC_ALL": "C",
-        # Or .NET, and with it Git Credential Manager, dies of the limit on a file's size below.
-        "DOTNET_EnableWriteXorExecute": "0",
-    }
-    # What is fetched stays one pack, so the limit on a file's size is a limit on the download.
-    limits = [
-        "prlimit",
-        f"--fsize={MAX_DOWNLOAD_MIB << 20}",
-        f"--data={_MEMORY_MIB << 20}",
-        "--core=0",
-    ]
-    settings = [
-        "-c",
-        "transfer.unpackLimit=1",
-        "-c",
-        "fetch.unpackLimit=1",
-        "-c",
-        "core.hooksPath=/dev/null",
-    ]
-    command = [*limits, "git", *settings, *arguments]
-    # It gets no terminal, so ssh cannot stop to ask a question.
-    with supervised(command, seconds=FETCH_SECONDS, env=environment, stderr=subprocess.PIPE) as git:
-        printed, complaints = git.communicate(given)
-    finished = subprocess.CompletedProcess(command, git.returncode, printed, complaints)
-    if check and finished.returncode != 0:
-        raise FetchError(_reason(finished))
-    return finished
-
-
-def _reason(finished: subprocess.CompletedProcess[bytes]) -> str:
-    said = without_password(finished.stderr.decode(errors="replace"))
-    if finished.returncode in KILLED_STATUSES:
-        return f"unreachable: no result within {FETCH_SECONDS} s"
-    # By our own measure: those words can come from the student's server.
-    if shutil.disk_usage(tempfile.gettempdir()).free < MAX_DOWNLOAD_MIB << 20:
-        raise OSError(f"The disk that holds {tempfile.gettempdir()} is full.")
-    if "index-pack" in said and "disconnect" not in said:
-        return f"the repository is damaged, or too large (the limit is {MAX_DOWNLOAD_MIB} MiB)"
-    lines = [line for line in said.splitlines() if line.strip() and not line.startswith("warning")]
-    return f"unreachable: {lines[0][:200] if lines else 'git gave no reason'}"
+_Tree = dict[str, _Entry]  # by its path in a lab's folder
 
 
 def tips(address: str, branch: str | None) -> Tips:
     """The commits at the ends of the branches, for the price of one request."""
-    listing = _git("ls-remote", "--", address, "HEAD", "refs/heads/*").stdout
+    listing = run_git("ls-remote", "--", address, "HEAD", "refs/heads/*").stdout
     rows = (line.partition("\t") for line in listing.decode(errors="replace").splitlines())
     commits = {name: commit for commit, _, name in rows}
     commit = commits.get(f"refs/heads/{branch}" if branch else "HEAD")
@@ -130,97 +67,126 @@ def tips(address: str, branch: str | None) -> Tips:
 
 
 def snapshot(
-    address: str,
-    branch: str | None,
-    labs: Mapping[str, Sequence[str]],
-    seen_before: str,
-    ends: Tips,
+    address: str, branch: str | None, labs: Sequence[Lab], seen_before: str, ends: Tips
 ) -> Snapshot:
-    """`labs` gives each lab's own files that are never work, such as its driver."""
     with tempfile.TemporaryDirectory(prefix="perflab-") as folder:
         clone = str(Path(folder, "student.git"))
         options = ["--bare", "--quiet", "--no-local", "--no-tags", "--single-branch", "--template="]
         # Where the server supports it, large files that were committed by mistake stay behind.
         options.append(f"--filter=blob:limit={MAX_SOURCE_BYTES + 1}")
-        _git("clone", *options, *([f"--branch={branch}"] if branch else []), "--", address, clone)
+        run_git(
+            "clone", *options, *([f"--branch={branch}"] if branch else []), "--", address, clone
+        )
         inside = f"--git-dir={clone}"
-        history = _git(inside, "rev-list", "HEAD", "--").stdout.decode().split()
+        history = run_git(inside, "rev-list", "HEAD", "--").stdout.decode().split()
         found = Snapshot(history[0], bool(seen_before) and seen_before not in history)
-        files = _lab_files(inside, found.commit, list(labs))
-        _read_slots(inside, list(labs), files, found)
+        trees = _lab_trees(inside, found.commit, labs)
+        _read_slots(inside, labs, trees, found)
         strays = [
-            (file, Misplaced(kind="file", name=file.name))
-            for file in files
-            if file.name.lower().endswith((".cpp", ".cc", ".cxx"))
-            and file.name not in (SLOT, *labs[file.lab])
+            (lab.name, Misplaced(kind="file", name=name), _blobs(trees[lab.name], name))
+            for lab in labs
+            for name in _other_solutions(lab, trees[lab.name])
         ]
         # The slots are safe by now, and nothing that goes wrong elsewhere may cost them.
         with suppress(FetchError):
-            strays += _slots_on_other_branches(inside, list(labs), ends)
+            strays += _slots_on_other_branches(inside, labs, ends)
         with suppress(FetchError):
-            strays = [stray for stray in strays if stray[0].is_regular][:_MOST_STRAY_FILES]
-            contents = _contents(inside, [file for file, _ in strays])
-            found.strays = [(f.lab, at, contents[f.blob]) for f, at in strays if f.blob in contents]
+            strays = [stray for stray in strays if stray[2]][:_MOST_STRAYS]
+            sources = _read(inside, [blobs for _, _, blobs in strays])
+            found.strays = [
+                (lab, place, source)
+                for (lab, place, _), source in zip(strays, sources, strict=True)
+                if isinstance(source, Submission)
+            ]
         return found
 
 
-def _lab_files(inside: str, commit: str, labs: Sequence[str]) -> list[_File]:
-    listing = _git(inside, "ls-tree", "-z", commit, "--", *(f"labs/{lab}/" for lab in labs)).stdout
-    files = []
+def _lab_trees(inside: str, commit: str, labs: Sequence[Lab]) -> dict[str, _Tree]:
+    trees: dict[str, _Tree] = {lab.name: {} for lab in labs}
+    listing = run_git(inside, "ls-tree", "-z", commit, "--", *(f"labs/{n}/" for n in trees)).stdout
+    several = [lab.name for lab in labs if lab.suffix == "/"]
+    if folders := [f"labs/{n}/{stem}/" for n in several for stem in ("solution", "baseline")]:
+        arguments = (inside, "ls-tree", "-rz", commit, "--", *folders)
+        listing += run_git(*arguments, most_bytes=_MAX_LISTING_BYTES).stdout
     for entry in filter(None, listing.decode(errors="replace").split("\0")):
         details, _, path = entry.partition("\t")
         mode, _, blob = details.split()
-        if len(parts := path.split("/")) == 3 and parts[1] in labs:
-            files.append(_File(parts[1], parts[2], mode, blob))
-    return files
+        if len(parts := path.split("/", 2)) == 3 and parts[1] in trees:
+            trees[parts[1]][parts[2]] = _Entry(mode, blob)
+    return trees
 
 
-def _contents(inside: str, files: Sequence[_File]) -> dict[str, bytes]:
-    """By blob, without those that are over the limit."""
+def _other_solutions(lab: Lab, tree: _Tree) -> list[str]:
+    """What a student may have taken for the place to work in."""
+    given = {path.name for path in lab.folder.iterdir()} - {"baseline.cpp"}
+    given |= {ONE_FILE, "driver.cpp"}  # a lab may have had one when the student last pulled
+    names = (name for name in tree if "/" not in name and name not in given)
+    others = [name for name in names if name.lower().endswith((".cpp", ".cc", ".cxx"))]
+    return [*others, "baseline/", ONE_FILE] if lab.suffix == "/" else others
+
+
+def _blobs(tree: _Tree, name: str) -> dict[str, str]:
+    """Those of one solution, which is a folder if `name` ends with a slash."""
+    paths = {ONE_FILE: name} if name in tree else {}
+    if name.endswith("/"):
+        own = (path for path in tree if path.startswith(name) and is_source(path))
+        paths = {path.removeprefix(name): path for path in islice(own, MAX_FILES + 1)}
+    return {file: tree[at].blob for file, at in paths.items() if tree[at].mode.startswith("100")}
+
+
+def _read(inside: str, solutions: Sequence[Mapping[str, str]]) -> list[Submission | str]:
+    """Each from its blobs, or else the limit that it is over."""
 
     def ask(option: str, blobs: Sequence[str]) -> bytes:
         asked = "".join(f"{blob}\n" for blob in blobs).encode()
-        return _git(inside, "cat-file", option, given=asked).stdout if blobs else b""
+        return run_git(inside, "cat-file", option, given=asked).stdout if blobs else b""
 
-    described = ask("--batch-check", sorted({file.blob for file in files})).decode().splitlines()
-    sizes = {
-        words[0]: int(words[2])
-        for words in map(str.split, described)
-        if words[1] == "blob" and int(words[2]) <= MAX_SOURCE_BYTES
-    }
-    printed, contents = io.BytesIO(ask("--batch", list(sizes))), {}
-    for blob, size in sizes.items():
+    listed = ask("--batch-check", sorted({blob for each in solutions for blob in each.values()}))
+    described = map(str.split, listed.decode().splitlines())
+    sizes = {words[0]: int(words[2]) for words in described if words[1] == "blob"}
+    # A blob that is absent was left on the server for its size.
+    problems = [
+        over_limits({file: sizes.get(blob, MAX_SOURCE_BYTES + 1) for file, blob in each.items()})
+        for each in solutions
+    ]
+    pairs = list(zip(solutions, problems, strict=True))
+    wanted = sorted({blob for each, problem in pairs if not problem for blob in each.values()})
+    printed, contents = io.BytesIO(ask("--batch", wanted)), {}
+    for blob in wanted:
         printed.readline()
-        contents[blob] = printed.read(size + 1)[:size]
-    return contents
+        contents[blob] = printed.read(sizes[blob] + 1)[:-1]
+    return [
+        problem or Submission("", {file: contents[blob] for file, blob in each.items()})
+        for each, problem in pairs
+    ]
 
 
-def _read_slots(inside: str, labs: Sequence[str], files: Sequence[_File], found: Snapshot) -> None:
-    slots = {file.lab: file for file in files if file.name == SLOT}
-    contents = _contents(inside, [file for file in slots.values() if file.is_regular])
-    present = {file.lab for file in files}
-    has_labs = bool(present or _git(inside, "ls-tree", found.commit, "--", "labs/").stdout)
-    for lab in labs:
-        path, slot = f"labs/{lab}/{SLOT}", slots.get(lab)
-        if slot is None and has_labs and lab not in present:
-            found.not_pulled.append(lab)
-        elif slot is None:
-            found.problems[lab] = f"{path} is not in the repository"
-        elif not slot.is_regular:
-            what = "a symlink" if slot.mode == "120000" else "a folder"
-            found.problems[lab] = f"{path} is {what}, not a file"
-        elif slot.blob not in contents:
-            found.problems[lab] = f"{path} is over {MAX_SOURCE_BYTES // 1024} KiB"
+def _read_slots(inside: str, labs: Sequence[Lab], trees: dict[str, _Tree], found: Snapshot) -> None:
+    slots = [_blobs(trees[lab.name], f"solution{lab.suffix}") for lab in labs]
+    has_labs = any(trees.values()) or run_git(inside, "ls-tree", found.commit, "--", "labs/").stdout
+    for lab, slot in zip(labs, _read(inside, slots), strict=True):
+        tree = trees[lab.name]
+        if isinstance(slot, str):
+            found.problems[lab.name] = f"{lab.slot_name} {slot}"
+        elif slot.files:
+            found.slots[lab.name] = slot
+        elif has_labs and not tree:
+            found.not_pulled.append(lab.name)
+        elif lab.suffix == ".cpp" and ONE_FILE in tree:
+            what = "a symlink" if tree[ONE_FILE].mode == "120000" else "a folder"
+            found.problems[lab.name] = f"{lab.slot_name} is {what}, not a file"
         else:
-            found.slots[lab] = contents[slot.blob]
+            found.problems[lab.name] = f"{lab.slot_name} is not in the repository"
 
 
 def _slots_on_other_branches(
-    inside: str, labs: Sequence[str], ends: Tips
-) -> Iterator[tuple[_File, Misplaced]]:
+    inside: str, labs: Sequence[Lab], ends: Tips
+) -> Iterator[tuple[str, Misplaced, dict[str, str]]]:
     others = dict(islice(ends.others.items(), _MOST_BRANCHES))
     if others:
-        _git(inside, "fetch", "--quiet", "--no-tags", "origin", "--", *others)
+        run_git(inside, "fetch", "--quiet", "--no-tags", "origin", "--", *others)
     for name, commit in others.items():
         place = Misplaced(kind="branch", name=name.removeprefix("refs/heads/")[:100])
-        yield from ((file, place) for file in _lab_files(inside, commit, labs) if file.name == SLOT)
+        trees = _lab_trees(inside, commit, labs)
+        for lab in labs:
+            yield lab.name, place, _blobs(trees[lab.name], f"solution{lab.suffix}")

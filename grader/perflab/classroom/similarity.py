@@ -1,20 +1,21 @@
 """Finds submissions that match a staff file or each other. It never touches a score."""
 
+import hashlib
 import re
+import struct
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
-
-from datasketch import MinHash, MinHashLSH
+from pathlib import Path
 
 from perflab.course.lab import Lab
-from perflab.course.source import text_digest
+from perflab.course.submission import text_digest
 
 _GRAM = 6  # tokens
 _THRESHOLD = 0.8  # Jaccard similarity of what two files add to the starter
 # Honest answers to a small fix coincide, so below this only the very same text is a match.
 _LEAST_GRAMS = 40
-_PERMUTATIONS = 64
 # Nobody writes so many words of the staff's comment by chance, however short the fix.
 _PHRASE_WORDS = 6
 
@@ -38,7 +39,7 @@ class Match:
 
 
 def _grams(data: bytes) -> set[bytes]:
-    """Blind to comments, layout and the choice of names."""
+    """Ignores comments, layout and the choice of names."""
     tokens = [
         b"_" if (token[:1].isalpha() or token[:1] == b"_") and token not in _KEYWORDS else token
         for token in _TOKEN.findall(data)
@@ -59,14 +60,19 @@ def _comment_phrases(data: bytes) -> set[tuple[bytes, ...]]:
     return {phrase for comment in comments for phrase in _phrases(comment)}
 
 
+def _bands(grams: set[bytes]) -> list[tuple[int, ...]]:
+    """A MinHash in 16 bands of 4. Sets that are 80% alike share a band 99.98% of the time."""
+    hashes = (struct.unpack("64I", hashlib.shake_128(gram).digest(256)) for gram in grams)
+    least = list(map(min, *hashes))
+    return [(band, *least[band::16]) for band in range(16)]
+
+
 class _Groups:
     """Each text joins the first leader that it resembles, which keeps the work near linear."""
 
     def __init__(self, starter: bytes) -> None:
         self._given = _grams(starter)
-        self._blank = MinHash(num_perm=_PERMUTATIONS)
-        # Generous, because each candidate is then compared exactly.
-        self._index = MinHashLSH(num_perm=_PERMUTATIONS, params=(16, 4))
+        self._index: dict[tuple[int, ...], list[int]] = defaultdict(list)  # leaders, by band
         self._leaders: list[tuple[set[bytes], Match]] = []
         self.by_digest: dict[str, Match] = {}
 
@@ -80,13 +86,13 @@ class _Groups:
     def _nearest(self, grams: set[bytes]) -> Match:
         if len(grams) < _LEAST_GRAMS:
             return Match()
-        sketch = self._blank.copy()
-        sketch.update_batch(grams)
-        for candidate in sorted(map(int, self._index.query(sketch))):
+        bands = _bands(grams)
+        for candidate in sorted({leader for band in bands for leader in self._index[band]}):
             theirs, match = self._leaders[candidate]
             if len(grams & theirs) >= _THRESHOLD * len(grams | theirs):
                 return match
-        self._index.insert(str(len(self._leaders)), sketch)
+        for band in bands:
+            self._index[band].append(len(self._leaders))
         self._leaders.append((grams, Match()))
         return self._leaders[-1][1]
 
@@ -94,8 +100,8 @@ class _Groups:
 def _public_phrases(lab: Lab) -> set[tuple[bytes, ...]]:
     """Whatever a student could have quoted."""
     chapter = lab.root / "docs" / "chapters" / f"{lab.manifest.chapter}.md"
-    paths = [chapter, *(lab.folder / name for name in ("README.md", "task.hpp", "baseline.cpp"))]
-    texts = [path.read_bytes() for path in paths if path.is_file()]
+    paths = [chapter, *(lab.folder / name for name in ("README.md", "task.hpp"))]
+    texts = [path.read_bytes() for path in paths if path.is_file()] + [lab.starter().text]
     return _phrases(b" ".join([*texts, *(hint.encode() for hint in lab.manifest.hints)]))
 
 
@@ -105,10 +111,10 @@ def _add(names: list[str], more: Iterable[str]) -> None:
 
 def find_matches(lab: Lab, submitted: Sequence[tuple[str, bytes]]) -> list[Match]:
     """`submitted` has every version of each student's, since a copy may be disguised later."""
-    groups, public = _Groups(lab.starter().data or b""), _public_phrases(lab)
+    groups, public = _Groups(lab.starter().text), _public_phrases(lab)
     quoted: list[tuple[set[tuple[bytes, ...]], Match]] = []
     for source in lab.staff("*") if lab.has_staff_files else []:
-        name, data = source.name.rpartition("/")[2], source.data or b""
+        name, data = Path(source.name).name, source.text
         groups.place(data).staff_files.append(name)
         quoted.append((_comment_phrases(data) - public, Match([name], by_comment=True)))
     for student, data in submitted:

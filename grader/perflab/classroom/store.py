@@ -1,6 +1,6 @@
 """The class's results folder.
 
-    class.json   secret   sources/SH/SHA256.cpp
+    class.json   secret   sources/
     runners/*.json   exports/*.json
     students/KEY/contact.json
     students/KEY/{submissions,notices,decisions,former}/*.json   and   attempts/LAB/*.json
@@ -10,7 +10,6 @@ merging two folders is taking their union.
 """
 
 import fcntl
-import hashlib
 import secrets
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -21,25 +20,25 @@ from typing import TypeVar
 
 from perflab.classroom.records import (
     ClassList,
-    Contact,
-    Decision,
     Export,
     FormerScores,
+    LastFetch,
     Notice,
+    StaffDecision,
     Stored,
     Student,
-    Submission,
+    SubmissionRecord,
     canonical_id,
 )
 from perflab.errors import UsageError
 from perflab.files import read_json, read_text, suggestion, write_atomically
-from perflab.results.store import Attempt, AttemptStore
+from perflab.grading.store import Attempt, AttemptStore, SourceStore
 
 _MAX_RECORD_BYTES = 64 * 1024 * 1024
 _FOLDERS: dict[type[Stored], str] = {
-    Submission: "submissions",
+    SubmissionRecord: "submissions",
     Notice: "notices",
-    Decision: "decisions",
+    StaffDecision: "decisions",
     FormerScores: "former",
 }
 Kind = TypeVar("Kind", bound=Stored)
@@ -58,14 +57,14 @@ class Damage:
 
 
 @dataclass(frozen=True)
-class Dossier:
+class StudentRecord:
     """All that is known about one student, each list oldest first."""
 
     student: Student
-    contact: Contact | None
-    submissions: list[Submission]
+    last_fetch: LastFetch | None
+    submissions: list[SubmissionRecord]
     attempts: list[Attempt]
-    decisions: list[Decision]
+    decisions: list[StaffDecision]
     notices: list[Notice]
     former: list[FormerScores]
     damage: list[Damage]
@@ -124,23 +123,13 @@ class ClassStore:
             raise UsageError(f"{self.folder / 'secret'} is damaged. Restore it from a backup.")
         return secret.encode()
 
-    def add_source(self, data: bytes) -> str:
-        digest = hashlib.sha256(data).hexdigest()
-        if self.source(digest) is None:
-            write_atomically(self.source_path(digest), data)
-        return digest
+    @property
+    def sources(self) -> SourceStore:
+        return SourceStore(self.folder / "sources")
 
-    def source_path(self, digest: str) -> Path:
-        # Git hosts slow down on a folder of thousands of files.
-        return self.folder / "sources" / digest[:2] / f"{digest}.cpp"
-
-    def source(self, digest: str) -> bytes | None:
-        """None if the file is lost or altered."""
-        path = self.source_path(digest)
-        data = path.read_bytes() if path.is_file() else None
-        return data if data is not None and hashlib.sha256(data).hexdigest() == digest else None
-
-    def add(self, student: Student, record: Submission | Notice | Decision | FormerScores) -> None:
+    def add(
+        self, student: Student, record: SubmissionRecord | Notice | StaffDecision | FormerScores
+    ) -> None:
         self._write(self._own(student) / _FOLDERS[type(record)] / _new_name(record), record)
 
     def all(self, student: Student, kind: type[Kind], damage: list[Damage]) -> list[Kind]:
@@ -148,10 +137,10 @@ class ClassStore:
         return _read_each((self._own(student) / _FOLDERS[kind]).glob("*.json"), kind, damage)
 
     def count_submissions(self, student: Student) -> int:
-        return len(list((self._own(student) / _FOLDERS[Submission]).glob("*.json")))
+        return len(list((self._own(student) / _FOLDERS[SubmissionRecord]).glob("*.json")))
 
-    def contact(self, student: Student, damage: list[Damage]) -> Contact | None:
-        found = _read_each(self._own(student).glob("contact.json"), Contact, damage)
+    def last_fetch(self, student: Student, damage: list[Damage]) -> LastFetch | None:
+        found = _read_each(self._own(student).glob("contact.json"), LastFetch, damage)
         return found[0] if found else None
 
     def add_export(self, export: Export) -> None:
@@ -161,8 +150,8 @@ class ClassStore:
         """Without a damaged one, its cells count as the staff's, and so are left alone."""
         return _read_each(self.folder.glob("exports/*.json"), Export, [])
 
-    def set_contact(self, student: Student, contact: Contact) -> None:
-        self._write(self._own(student) / "contact.json", contact)
+    def set_last_fetch(self, student: Student, last_fetch: LastFetch) -> None:
+        self._write(self._own(student) / "contact.json", last_fetch)
 
     @property
     def runners(self) -> Path:
@@ -172,15 +161,15 @@ class ClassStore:
     def attempts(self, student: Student) -> AttemptStore:
         return AttemptStore(self._own(student) / "attempts")
 
-    def dossier(self, student: Student) -> Dossier:
+    def record(self, student: Student) -> StudentRecord:
         history = self.attempts(student).history("*")
         damage = [Damage(path, message) for path, message in history.unreadable.items()]
-        return Dossier(
+        return StudentRecord(
             student,
-            self.contact(student, damage),
-            self.all(student, Submission, damage),
+            self.last_fetch(student, damage),
+            self.all(student, SubmissionRecord, damage),
             history.attempts,
-            self.all(student, Decision, damage),
+            self.all(student, StaffDecision, damage),
             self.all(student, Notice, damage),
             self.all(student, FormerScores, damage),
             damage,
@@ -194,14 +183,16 @@ class ClassStore:
                 f"{other.folder} is from a separate collection, with its own aliases and times. "
                 "Collect once, and give each shard a copy of that folder."
             )
-        # Sources before what refers to them, and a contact after the submissions that it covers.
-        patterns = ("secret", "sources/**/*.cpp", "students/*/*/**/*.json")
+        # Sources before what refers to them, and a fetch after the submissions that it covers.
+        patterns = ("secret", "sources/**/*.*", "students/*/*/**/*.json")
         taken = 0
         for pattern in (*patterns, "students/*/contact.json", "runners/*.json", "exports/*.json"):
             for theirs in other.folder.glob(pattern):
                 ours = self.folder / theirs.relative_to(other.folder)
-                if theirs.suffix == ".cpp":
-                    ours = self.source_path(theirs.stem)
+                if ours.parent == self.sources.folder:  # where schema 1 kept them
+                    ours = self.sources.path(theirs.stem)
+                if theirs.is_dir() or theirs.name.startswith("."):
+                    continue
                 replaceable = theirs.name == "contact.json"
                 if not ours.exists() or (replaceable and _written(theirs) > _written(ours)):
                     write_atomically(ours, theirs.read_bytes())

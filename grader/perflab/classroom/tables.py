@@ -11,8 +11,6 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from bs4.dammit import UnicodeDammit
-
 from perflab.errors import UsageError
 from perflab.files import read_bytes
 
@@ -93,6 +91,8 @@ def _header_at(rows: Iterable[Sequence[str]], is_header: IsHeader) -> int | None
 
 def _read_csv(path: Path, data: bytes, is_header: IsHeader) -> Table | None:
     """The delimiter is the one under which a header appears."""
+    from bs4.dammit import UnicodeDammit  # `--help` loads this module before that is installed
+
     text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
     for delimiter in ",;\t":
         rows: list[list[str]] = []

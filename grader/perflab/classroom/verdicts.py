@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from perflab.results.model import Result
-from perflab.results.store import Attempt
+from perflab.grading.result import Result
+from perflab.grading.store import Attempt
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class _Grading:
     requested: bool
 
 
-def is_sound(attempt: Attempt) -> bool:
+def is_valid_verdict(attempt: Attempt) -> bool:
     """Releases before schema 2 fell back on the default targets when a calibration was stale."""
     result = attempt.result
     stale = any("is for another version of this lab" in note for note in result.notes)
@@ -59,7 +59,7 @@ def verdicts_of(
     attempts: Sequence[Attempt], confirmations: Sequence[datetime], worth: Callable[[Result], float]
 ) -> Verdicts:
     """The first counts, until staff confirm a later one, or ask for one that is worth more."""
-    gradings = _gradings([attempt for attempt in attempts if is_sound(attempt)])
+    gradings = _gradings([attempt for attempt in attempts if is_valid_verdict(attempt)])
     if not gradings:
         return Verdicts(None, None)
     counted, proposed = gradings[0].result, None

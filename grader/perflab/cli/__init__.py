@@ -1,1 +1,1 @@
-"""The commands. Only this layer and `render` talk to the user."""
+"""Assembles the commands."""

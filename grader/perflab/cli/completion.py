@@ -81,9 +81,8 @@ def _quote_for_fish(word: str) -> str:
 
 def prepare_to_complete() -> None:
     """Lab names come from the course whose launcher was typed, if one was."""
-    from typer._completion_classes import completion_init
-
-    completion_init()  # Typer leaves this out along with its own --install-completion
+    # Typer learns the shells when it builds an application that has --install-completion.
+    typer.main.get_command(typer.Typer(callback=lambda: None, add_completion=True))
     program = shutil.which(os.path.expanduser(os.environ.get("_PERFLAB_TYPED", "")))  # noqa: PTH111
     if program and (root := Path(program).resolve().parent).joinpath("course.toml").is_file():
         os.environ["PERFLAB_COURSE"] = str(root)

@@ -9,36 +9,36 @@ import traceback
 
 import typer
 
-from perflab.cli import actions_log, common
 from perflab.errors import GraderError, UnfitMachineError, UsageError
-from perflab.render.text import plain
+from perflab.ui import actions_log, terminal
+from perflab.ui.terminal import plain, warn
 
 _STUDY = "Solve a lab"
 _INSPECT = "Find out why"
 _READ = "Read the chapters"
 _SET_UP = "Set up"
 _STAFF = "For instructors and authors"
-# Each command's module in this package, its name there, and its panel in the help.
+# Each command's module, its name there, and its panel in the help.
 _COMMANDS = {
-    "list": ("listing", "list_labs", _STUDY),
-    "grade": ("grade", "grade", _STUDY),
-    "watch": ("watch", "watch", _STUDY),
-    "debug": ("debug", "debug", _STUDY),
-    "hint": ("hint", "hint", _STUDY),
-    "practice": ("practice", "practice", _STUDY),
-    "bench": ("bench", "bench", _INSPECT),
-    "explain": ("explain", "explain", _INSPECT),
-    "machine": ("machine", "machine", _INSPECT),
-    "site": ("site", "site", _READ),
-    "experiment": ("experiment", "experiment", _READ),
-    "doctor": ("doctor", "doctor", _SET_UP),
-    "completion": ("completion", "completion", _SET_UP),
-    "init": ("init", "init", _STAFF),
-    "new": ("new", "new", _STAFF),
-    "verify": ("verify", "verify", _STAFF),
-    "calibrate": ("calibrate", "calibrate", _STAFF),
-    "audit": ("audit", "audit", _STAFF),
-    "class": ("classroom", "app", _STAFF),
+    "list": ("student.commands.list_labs", "list_labs", _STUDY),
+    "grade": ("student.commands.grade", "grade", _STUDY),
+    "watch": ("student.commands.watch", "watch", _STUDY),
+    "debug": ("debug.command", "debug", _STUDY),
+    "hint": ("student.commands.hint", "hint", _STUDY),
+    "practice": ("student.commands.practice", "practice", _STUDY),
+    "bench": ("bench.command", "bench", _INSPECT),
+    "explain": ("explain.command", "explain", _INSPECT),
+    "machine": ("machine_report.command", "machine", _INSPECT),
+    "site": ("site.commands.site", "site", _READ),
+    "experiment": ("site.commands.experiment", "experiment", _READ),
+    "doctor": ("runner.commands.doctor", "doctor", _SET_UP),
+    "completion": ("cli.completion", "completion", _SET_UP),
+    "init": ("authoring.commands.init", "init", _STAFF),
+    "new": ("authoring.commands.new", "new", _STAFF),
+    "verify": ("authoring.commands.verify", "verify", _STAFF),
+    "calibrate": ("runner.commands.calibrate", "calibrate", _STAFF),
+    "audit": ("runner.commands.audit", "audit", _STAFF),
+    "class": ("classroom.commands", "app", _STAFF),
 }
 # bench hands the options that it does not know to Google Benchmark.
 _SETTINGS = {"bench": {"allow_extra_args": True, "ignore_unknown_options": True}}
@@ -57,7 +57,7 @@ def _app(arguments: list[str]) -> typer.Typer:
     )
     for name in [word for word in arguments[:1] if word in _COMMANDS] or _COMMANDS:
         module, attribute, panel = _COMMANDS[name]
-        command = getattr(importlib.import_module(f"perflab.cli.{module}"), attribute)
+        command = getattr(importlib.import_module(f"perflab.{module}"), attribute)
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name, rich_help_panel=panel)
         else:
@@ -85,10 +85,10 @@ def _dispatch() -> None:
         _app(sys.argv[1:])(prog_name="perflab")
     except SystemExit as leaving:
         if leaving.code == 128 + signal.SIGINT:
-            common.warn("Interrupted.")
+            warn("Interrupted.")
         raise
     except (UsageError, UnfitMachineError, GraderError, OSError) as error:
-        common.err.print(plain(f"perflab: {error}", "red"), soft_wrap=True)
+        terminal.err.print(plain(f"perflab: {error}", "red"), soft_wrap=True)
         sys.exit(next((s for kind, s in _STATUSES.items() if isinstance(error, kind)), 4))
     except Exception:
         traceback.print_exc()

@@ -1,1 +1,1 @@
-"""What the course files say: labs, slots, targets and editions."""
+"""What the course's files say: its labs, their settings, and the solutions in them."""

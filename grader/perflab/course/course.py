@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from perflab.course.deadlines import resolve_moment
-from perflab.course.lab import REQUIRED_FILES, SLOT, Lab
+from perflab.course.lab import Lab
 from perflab.course.manifests import CourseManifest, LabEntry, LabManifest, Unit
+from perflab.course.paths import ONE_FILE, REQUIRED_FILES, solution_suffix
 from perflab.errors import UsageError
 from perflab.files import read_toml, suggestion
 
@@ -20,7 +21,11 @@ class Course:
     def lab(self, typed: str) -> Lab:
         """Takes a lab's name, or the path of its folder or slot, as a shell completes it."""
         path = Path(typed.strip().lower())
-        name = path.parent.name if path.name == SLOT else path.name
+        name = (
+            path.parent.name
+            if path.name in (ONE_FILE, "solution") and path.parent.name
+            else path.name
+        )
         for lab in self.labs:
             if lab.name == name:
                 return lab
@@ -58,8 +63,8 @@ def _load_lab(root: Path, course: CourseManifest, unit: Unit, entry: LabEntry) -
         raise UsageError(
             f"{root / 'course.toml'}: units.labs: there is no folder labs/{entry.name}.{hint}"
         )
-    for file in REQUIRED_FILES:
-        if not (folder / file).is_file():
+    for file in (*REQUIRED_FILES, f"baseline{solution_suffix(folder)}"):
+        if not (folder / file).exists():
             raise UsageError(f"{folder / file} is missing. Restore it from git.")
     deadline = entry.deadline or unit.deadline
     return Lab(

@@ -7,13 +7,12 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from perflab.course.edition_files import with_includes
-from perflab.course.source import code_digest, text_digest
+from perflab.course.paths import HEADER_SUFFIXES, lab_sources
+from perflab.course.submission import code_digest, text_digest
 
 _HARNESS = "grader/harness"
 # A header here counts only for the labs that include it, so a new one outdates no calibration.
 _EXTRAS = f"{_HARNESS}/include/perflab/extras"
-_HEADER_SUFFIXES = (".hpp", ".h", ".hh", ".hxx", ".inc", ".inl", ".ipp", ".tpp")
 # What decides a verdict besides the C++: the compiler, its limits, and the statistics.
 _GRADER = (
     "docker/Dockerfile",
@@ -25,7 +24,7 @@ _GRADER = (
     "grader/perflab/toolchain/limits.py",
 )
 # A docstring or a comment of Python, CMake or Docker, or else a string, which may hold a #.
-_REMARK = re.compile(
+_COMMENT = re.compile(
     rb'''^[ \t]*""".*?"""|#[^\n]*|("(?:\\.|[^"\\\n])*")''', re.DOTALL | re.MULTILINE
 )
 
@@ -36,14 +35,13 @@ def harness_files(root: Path) -> set[Path]:
     return {
         path
         for path in set(harness.rglob("*")) - apart
-        if path.suffix in (*_HEADER_SUFFIXES, ".cpp", ".cmake") and not path.name.startswith(".")
+        if path.suffix in (*HEADER_SUFFIXES, ".cpp", ".cmake") and not path.name.startswith(".")
     }
 
 
-def lab_files(root: Path, folder: Path, required: Iterable[str]) -> set[Path]:
+def lab_files(root: Path, folder: Path) -> set[Path]:
     """As the student edition has them, so that it has the same fingerprint."""
-    found = with_includes((folder / name for name in required), root / _HARNESS / "include")
-    return found - harness_files(root)
+    return lab_sources(folder, root / _HARNESS / "include") - harness_files(root)
 
 
 def build_digest(paths: Iterable[Path], context: str) -> str:
@@ -53,24 +51,24 @@ def build_digest(paths: Iterable[Path], context: str) -> str:
     return digest.hexdigest()
 
 
-def meaning_digest(root: Path, paths: Iterable[Path], context: str) -> str:
-    """Blind to comments and empty lines."""
+def logic_digest(root: Path, paths: Iterable[Path], context: str) -> str:
+    """A hash that ignores comments and empty lines."""
     digest = hashlib.sha256(context.encode())
     for path in sorted(paths):
         is_script = path.suffix in (".py", ".cmake") or path.name == "Dockerfile"
-        meaning = _meaning(path.read_bytes(), is_script)
-        digest.update(os.fsencode(f"{os.path.relpath(path, root)}={meaning}"))
+        logic = _logic_digest(path.read_bytes(), is_script)
+        digest.update(os.fsencode(f"{os.path.relpath(path, root)}={logic}"))
     return digest.hexdigest()
 
 
 def of_grader(root: Path) -> str:
     scripts = {path for pattern in _GRADER for path in root.glob(pattern)}
-    return meaning_digest(root, harness_files(root) | scripts, "")
+    return logic_digest(root, harness_files(root) | scripts, "")
 
 
 @cache
-def _meaning(data: bytes, is_script: bool) -> str:
+def _logic_digest(data: bytes, is_script: bool) -> str:
     if not is_script:
         return code_digest(data)
-    lines = _REMARK.sub(lambda found: found[1] or b"", data).splitlines()
+    lines = _COMMENT.sub(lambda found: found[1] or b"", data).splitlines()
     return text_digest(b"\n".join(line for line in lines if line.strip()))

@@ -8,12 +8,10 @@ from pathlib import Path
 
 from perflab.course import fingerprints
 from perflab.course.manifests import LabEntry, LabManifest
-from perflab.course.source import Source, code_digest, text_digest
+from perflab.course.paths import solution_suffix
+from perflab.course.submission import Submission
 from perflab.errors import UsageError
 from perflab.stats.stopping import Tier
-
-SLOT = "solution.cpp"
-REQUIRED_FILES = ("task.hpp", "baseline.cpp", "driver.cpp", "workload.cpp")
 
 
 @dataclass(frozen=True)
@@ -52,34 +50,44 @@ class Lab:
     def most_points(self) -> float:
         return self.points_for("expert")
 
-    def source(self, file: str) -> Source:
-        return Source.read(self.folder / file, f"labs/{self.name}/{file}")
+    @cached_property
+    def suffix(self) -> str:
+        return solution_suffix(self.folder)
 
-    def slot(self) -> Source:
-        return self.source(SLOT)
+    def solution(self, stem: str) -> Submission:
+        """Such as `baseline` or `staff/reference`."""
+        file = stem + self.suffix
+        return Submission.read(self.folder / file, f"labs/{self.name}/{file}")
 
-    def starter(self) -> Source:
-        return self.source("baseline.cpp")
+    @property
+    def slot_name(self) -> str:
+        return f"labs/{self.name}/solution{self.suffix}"
 
-    def is_starter(self, source: Source) -> bool:
-        return source.data is not None and text_digest(source.data) in self.released_starters
+    def slot(self) -> Submission:
+        return self.solution("solution")
+
+    def starter(self) -> Submission:
+        return self.solution("baseline")
+
+    def is_starter(self, source: Submission) -> bool:
+        return source.text_digest in self.released_starters
 
     @cached_property
     def released_starters(self) -> set[str]:
-        return {text_digest(self.starter().data or b""), *self.manifest.former_starters}
+        return {self.starter().text_digest, *self.manifest.former_starters}
 
-    def staff(self, pattern: str) -> list[Source]:
+    def staff(self, pattern: str) -> list[Submission]:
         """The staff's solutions whose names match, such as `weak_*`."""
-        if not (self.folder / "staff" / "reference.cpp").is_file():
+        if not (self.folder / f"staff/reference{self.suffix}").exists():
             raise UsageError(
-                f"labs/{self.name}/staff/reference.cpp is missing. This command needs the staff's "
-                "solutions, which a student edition leaves out."
+                f"labs/{self.name}/staff/reference{self.suffix} is missing. This command needs "
+                "the staff's solutions, which a student edition leaves out."
             )
-        paths = sorted(self.folder.glob(f"staff/{pattern}.cpp"))
-        return [self.source(f"staff/{path.name}") for path in paths]
+        paths = sorted(self.folder.glob(f"staff/{pattern}{self.suffix}"))
+        return [self.solution(f"staff/{p.name.removesuffix(self.suffix)}") for p in paths]
 
     @cached_property
-    def opponents(self) -> dict[Tier, Source]:
+    def opponents(self) -> dict[Tier, Submission]:
         """Empty where the baseline is the opponent: without thresholds, or in a student edition."""
         thresholds = self.manifest.thresholds
         if thresholds is None or not self.has_staff_files:
@@ -87,18 +95,18 @@ class Lab:
         names: dict[Tier, str] = {"pass": "reference"}
         if thresholds.expert:
             names["expert"] = "expert"
-        opponents = {tier: self.source(f"staff/{name}.cpp") for tier, name in names.items()}
+        opponents = {tier: self.solution(f"staff/{name}") for tier, name in names.items()}
         for tier, source in opponents.items():
-            if source.data is None:
+            if not source.files:
                 raise UsageError(f"{source.name} is missing, and the {tier} tier races against it.")
         return opponents
 
     @cached_property
     def opponents_fingerprint(self) -> str | None:
-        """Of the race. It is apart from `fingerprint`, which is the same in a student edition."""
+        """Kept out of `fingerprint`, because a student edition has no opponents to hash."""
         if not self.opponents:
             return None
-        code = [code_digest(source.data or b"") for source in self.opponents.values()]
+        code = [source.code_digest for source in self.opponents.values()]
         return hashlib.sha256(f"{code} alone={self.manifest.needs.alone}".encode()).hexdigest()
 
     @cached_property
@@ -108,18 +116,23 @@ class Lab:
     @cached_property
     def build_digest(self) -> str:
         """Changes with any edit that calls for a new kit. A comment moves the lines in reports."""
-        context = f"{self.harness_build_digest} cores={self.manifest.needs.cores}"
+        context = f"{self.harness_build_digest} {self._settings}"
         return fingerprints.build_digest(self._files, context)
 
     @cached_property
     def fingerprint(self) -> str:
         """Changes with whatever affects a verdict, and not with comments, targets or the slot."""
-        context = f"{fingerprints.of_grader(self.root)} cores={self.manifest.needs.cores}"
-        return fingerprints.meaning_digest(self.root, self._files, context)
+        context = f"{fingerprints.of_grader(self.root)} {self._settings}"
+        return fingerprints.logic_digest(self.root, self._files, context)
+
+    @property
+    def _settings(self) -> str:
+        manifest = self.manifest
+        return f"cores={manifest.needs.cores} {manifest.build!r} {manifest.run!r}"
 
     @cached_property
     def _files(self) -> set[Path]:
-        return fingerprints.lab_files(self.root, self.folder, REQUIRED_FILES)
+        return fingerprints.lab_files(self.root, self.folder)
 
 
 def unit_heading(title: str, week: int | None) -> str:

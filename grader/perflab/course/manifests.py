@@ -25,6 +25,7 @@ def _lowered(value: Any) -> Any:
 AnyCase = BeforeValidator(_lowered)
 LabName = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9-]{0,63}$"), AnyCase]
 Architecture = Annotated[Literal["x86_64", "aarch64"], AnyCase]
+Sanitizer = Literal["address", "thread"]
 MetricKind = Literal["speedup", "accuracy"]
 Points = Annotated[float, Field(ge=0, strict=True)]
 Moment = Annotated[date, PlainValidator(parse_moment)]
@@ -73,6 +74,27 @@ class Needs(Settings):
     architecture: Architecture | None = None
 
 
+class BuildSettings(Settings):
+    """For the starter, the staff's solutions and every submission alike."""
+
+    flags: tuple[Annotated[str, Field(pattern=r"^-[\w=,.+:-]+$")], ...] = ()
+    libraries: tuple[Annotated[str, Field(pattern=r"^\w[\w.+-]*$")], ...] = ()
+    sanitizers: tuple[Annotated[Sanitizer, AnyCase], ...] | None = None
+    seconds: int = Field(default=60, ge=5, le=120, strict=True)  # for each run of the compiler
+
+    @field_validator("flags")
+    @classmethod
+    def _same_on_every_machine(cls, flags: tuple[str, ...]) -> tuple[str, ...]:
+        if any(flag.endswith("=native") for flag in flags):
+            raise ValueError("=native would make a grade depend on the machine; name a processor")
+        return flags
+
+
+class RunSettings(Settings):
+    seconds: int = Field(default=3, ge=1, le=20, strict=True)  # for starting, and for each call
+    memory_mib: int = Field(default=512, ge=128, le=1024, strict=True)
+
+
 class Limit(Settings):
     """What any correct solution has to do for each item of a timed call."""
 
@@ -101,8 +123,17 @@ class LabManifest(Settings):
     if_unsupported: str = ""
     former_starters: tuple[Annotated[str, Field(pattern="^[0-9a-f]{64}$")], ...] = ()
     needs: Needs = Field(default_factory=Needs)
+    build: BuildSettings = Field(default_factory=BuildSettings)
+    run: RunSettings = Field(default_factory=RunSettings)
     thresholds: Thresholds | None = None
     targets: dict[Architecture, LabTargets] = Field(min_length=1)
+
+    @property
+    def sanitizers(self) -> tuple[Sanitizer, ...]:
+        """Each is one more build of a submission. AddressSanitizer comes first."""
+        if self.build.sanitizers is not None:
+            return tuple(sorted(set(self.build.sanitizers)))
+        return ("address", "thread") if self.needs.cores > 1 else ("address",)
 
     @model_validator(mode="after")
     def _thresholds_fit_the_targets(self) -> Self:

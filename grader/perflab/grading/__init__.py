@@ -1,1 +1,1 @@
-"""From a submission to a result."""
+"""From a submission to a result, and the store of attempts."""

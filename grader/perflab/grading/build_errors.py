@@ -2,15 +2,15 @@
 
 import re
 
-from perflab.course.source import Source
+from perflab.course.submission import Submission
 from perflab.errors import GraderError
-from perflab.results.model import Finding, Outcome
+from perflab.grading.locations import locations_in, with_own_paths
+from perflab.grading.result import Finding, Location, Outcome
 from perflab.toolchain import limits
 from perflab.toolchain.base import KIT, SUBMISSION
 from perflab.toolchain.process import Finished
 
 _LOG_LINES = 30
-_OWN_LINE = re.compile(rf"{re.escape(SUBMISSION)}:(\d+)")
 _ERROR = re.compile(r"^(.*?)(?:fatal )?[Ee]rror: (.*)$", re.MULTILINE)
 _OUT_OF_MEMORY = re.compile(r"out of memory|memory exhausted|Cannot allocate memory")
 _TOO_LARGE = re.compile(r"File size limit exceeded|File too large")
@@ -24,22 +24,22 @@ _NO_OPENMP = (
 )
 
 
-def explain_build_error(failed: Finished, source: Source) -> Finding:
+def explain_build_error(failed: Finished, source: Submission, seconds: int) -> Finding:
     # A submission can put those words into a message of its own, which then names its file.
     if KILLED_BY_SYSTEM.search(failed.output) and SUBMISSION not in failed.output:
         raise GraderError("The system killed the compiler, most likely for want of memory.")
-    if located := _first_located_error(failed.output):
-        said, line = located
-        message, next_step = _cause_in_source(said, source.line(line))
+    if located := _first_located_error(failed.output, source):
+        said, location = located
+        message, next_step = _cause_in_source(said, location.code, source)
     else:
-        line = 0
-        message, next_step = _cause_elsewhere(failed, source.name)
-    log = failed.output.replace(SUBMISSION, source.name).replace(f"{KIT}/", "")
+        location = None
+        message, next_step = _cause_elsewhere(failed, source.name, seconds)
+    log = with_own_paths(failed.output, source).replace(f"{KIT}/", "")
     return Finding(
         outcome=Outcome.BUILD_ERROR,
         message=message[:400],
         next_step=next_step,
-        location=source.location(line),
+        location=location,
         log="\n".join(text[:300] for text in log.splitlines()[:_LOG_LINES]),
     )
 
@@ -47,21 +47,21 @@ def explain_build_error(failed: Finished, source: Source) -> Finding:
 def as_later_standard(error: Finding) -> Finding:
     said = error.message.partition(": ")[2]
     message = f"It needs C++23, and the course compiles as C++20: {said}"
-    return error.model_copy(update={"message": message, "next_step": "Write it in C++20."})
+    return error.with_fields(message=message, next_step="Write it in C++20.")
 
 
-def _first_located_error(output: str) -> tuple[str, int] | None:
+def _first_located_error(output: str, source: Submission) -> tuple[str, Location] | None:
     error = _ERROR.search(output)
     if not error or _TOO_LARGE.search(error[2]) or _OUT_OF_MEMORY.search(error[2]):
         return None
     # Inside a library's template, the student's line is the nearest "required from here".
-    lines = _OWN_LINE.findall(output[: error.end(1)]) or _OWN_LINE.findall(output)[:1]
-    return (error[2], int(lines[-1])) if lines and not error[1].startswith("collect2") else None
+    found = locations_in(output[: error.end(1)], source) or locations_in(output, source)[:1]
+    return (error[2], found[-1]) if found and not error[1].startswith("collect2") else None
 
 
-def _cause_in_source(said: str, code: str) -> tuple[str, str]:
+def _cause_in_source(said: str, code: str, source: Submission) -> tuple[str, str]:
     if missing := re.fullmatch(r"(.*): No such file or directory", said):
-        return _missing_header(missing[1], quoted='"' in code)
+        return _missing_header(missing[1], source, quoted='"' in code)
     intrinsic = re.search(r"\b(_\w+)\(.*target specific option mismatch", said)
     if intrinsic:
         wide = re.match(r"_mm512|_mm\d*_mask|_k", intrinsic[1])
@@ -74,7 +74,7 @@ def _cause_in_source(said: str, code: str) -> tuple[str, str]:
     return f"It does not compile: {said}", _FIRST_ERROR
 
 
-def _missing_header(header: str, *, quoted: bool) -> tuple[str, str]:
+def _missing_header(header: str, source: Submission, *, quoted: bool) -> tuple[str, str]:
     if header == "omp.h":
         return _NO_OPENMP
     start = f"It does not compile: {header}: No such file."
@@ -83,6 +83,8 @@ def _missing_header(header: str, *, quoted: bool) -> tuple[str, str]:
             f"{start} That header is for another processor or compiler.",
             "Official grades use GCC, which has <immintrin.h> on x86-64 and <arm_neon.h> on arm64.",
         )
+    if quoted and source.name.endswith("/"):
+        return f"{start} Only the C++ files in {source.name} are sent.", "Check its name and place."
     if quoted:
         return (
             f"{start} Only this one file is compiled, and no other file of yours is sent with it.",
@@ -94,14 +96,14 @@ def _missing_header(header: str, *, quoted: bool) -> tuple[str, str]:
     )
 
 
-def _cause_elsewhere(failed: Finished, name: str) -> tuple[str, str]:
+def _cause_elsewhere(failed: Finished, name: str, seconds: int) -> tuple[str, str]:
     output = failed.output
     if _OUT_OF_MEMORY.search(output):
         return f"Compiling it takes more than the limit of {limits.COMPILE_MIB} MiB of memory.", ""
     if _TOO_LARGE.search(output):
         return f"It compiles to more than the limit of {limits.PROGRAM_MIB} MiB.", ""
     if failed.killed:
-        return f"Compiling it takes more than the limit of {limits.COMPILE_SECONDS} s.", ""
+        return f"Compiling it takes more than the limit of {seconds} s.", ""
     if "multiple definition of `main'" in output:
         return f"{name} defines main(). Remove it: the grader supplies its own.", ""
     if missing := re.search(r"undefined reference to `(.*)'", output):

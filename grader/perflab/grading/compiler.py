@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass
 
+from perflab.course.submission import Submission
 from perflab.toolchain import limits
 from perflab.toolchain.base import KIT, SUBMISSION, Build, Kit, Sandbox
 from perflab.toolchain.process import MAX_OUTPUT_BYTES, Child, Finished
@@ -21,7 +22,12 @@ def program(build: Build) -> str:
 class Compiler:
     sandbox: Sandbox
     kit: Kit
+    source: Submission
     options: Sequence[str] = ()  # for every run
+
+    @property
+    def units(self) -> list[str]:
+        return [f"{SUBMISSION}/{unit}" for unit in self.source.units]
 
     def command(self, build: Build, *arguments: str) -> list[str]:
         most = [f"--data={limits.COMPILE_MIB << 20}", f"--fsize={limits.PROGRAM_MIB << 20}"]
@@ -39,12 +45,12 @@ class Compiler:
         return [*driver, *self.kit.recipe.libraries, "-o", program(build)]
 
     def run(self, build: Build, *arguments: str, most_bytes: int = MAX_OUTPUT_BYTES) -> Finished:
-        with self.sandbox.start(self.command(build, *arguments), limits.COMPILE_SECONDS) as child:
+        with self.sandbox.start(self.command(build, *arguments), self.kit.compile_seconds) as child:
             return child.finish(most_bytes)
 
     def start_parsing(self, *options: str) -> AbstractContextManager[Child]:
-        command = self.command("optimised", "-w", "-fsyntax-only", *options, SUBMISSION)
-        return self.sandbox.start(command, limits.COMPILE_SECONDS)
+        command = self.command("optimised", "-w", "-fsyntax-only", *options, *self.units)
+        return self.sandbox.start(command, self.kit.compile_seconds)
 
     def accepts(self, *options: str) -> bool:
         """Whether the submission is valid C++ with these options."""
@@ -59,7 +65,7 @@ class Compiler:
             with ExitStack() as running:
                 children = {
                     build: running.enter_context(
-                        self.sandbox.start(self._worker_command(build), limits.COMPILE_SECONDS)
+                        self.sandbox.start(self._worker_command(build), self.kit.compile_seconds)
                     )
                     for build in self.kit.builds[first : first + at_once]
                 }
@@ -71,4 +77,4 @@ class Compiler:
 
     def _worker_command(self, build: Build) -> list[str]:
         warnings = "-fno-diagnostics-show-caret" if build == "optimised" else "-w"
-        return self.command(build, warnings, SUBMISSION, *self.linking(build))
+        return self.command(build, warnings, *self.units, *self.linking(build))

@@ -6,14 +6,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache
 
-from perflab.course.source import Source
+from perflab.course.submission import Submission
 from perflab.errors import GraderError
 from perflab.grading.build_errors import KILLED_BY_SYSTEM, as_later_standard, explain_build_error
 from perflab.grading.compiler import Compiler
 from perflab.grading.instruction_set import find_avx512
+from perflab.grading.result import Finding
 from perflab.grading.uninitialised import find_uninitialised_read
 from perflab.grading.warnings import own_warnings, show_warnings
-from perflab.results.model import Finding
 from perflab.toolchain import limits
 from perflab.toolchain.base import COMMON_HEADERS, KIT, Kit, Sandbox
 from perflab.toolchain.process import Finished
@@ -32,13 +32,13 @@ class Compiled:
     with_common_headers: bool = False
 
 
-def compile_submission(sandbox: Sandbox, kit: Kit, source: Source) -> Compiled:
+def compile_submission(sandbox: Sandbox, kit: Kit, source: Submission) -> Compiled:
     """Builds each of the kit's variants."""
-    if _suits_common_headers(source.data or b""):
-        compiler = Compiler(sandbox, kit, ("-include", COMMON_HEADERS))
+    if _suits_common_headers(source.text):
+        compiler = Compiler(sandbox, kit, source, ("-include", COMMON_HEADERS))
         built = compiler.build_workers()
         if built.status == 0:
-            return replace(_inspect(compiler, source, built, []), with_common_headers=True)
+            return replace(_inspect(compiler, built, []), with_common_headers=True)
         if built.killed:
             return _compile_as_written(sandbox, kit, source, built)
     return _compile_as_written(sandbox, kit, source)
@@ -51,15 +51,17 @@ def _suits_common_headers(code: bytes) -> bool:
 
 @contextmanager
 def looking_for_missing_include(
-    sandbox: Sandbox, kit: Kit, source: Source
+    sandbox: Sandbox, kit: Kit, source: Submission
 ) -> Iterator[Callable[[], list[str]]]:
     """The common headers can hide one. This looks in the background, and yields a way to ask."""
-    with Compiler(sandbox, kit).start_parsing() as child:
+    with Compiler(sandbox, kit, source).start_parsing() as child:
 
         @cache
         def warnings() -> list[str]:
             parsed = child.finish()
-            return _missing_include(explain_build_error(parsed, source)) if parsed.status else []
+            if parsed.status == 0:
+                return []
+            return _missing_include(explain_build_error(parsed, source, kit.compile_seconds))
 
         yield warnings
 
@@ -68,19 +70,19 @@ def _missing_include(error: Finding) -> list[str]:
     if error.location is None:
         return []
     return [
-        f"{error.location.file}:{error.location.line}: It compiles only with more standard headers "
+        f"{error.location}: It compiles only with more standard headers "
         "first, so the grader added them. Most likely an #include is missing. Without them: "
         f"{error.message.partition(': ')[2]}"
     ]
 
 
 def _compile_as_written(
-    sandbox: Sandbox, kit: Kit, source: Source, out_of_time: Finished | None = None
+    sandbox: Sandbox, kit: Kit, source: Submission, out_of_time: Finished | None = None
 ) -> Compiled:
-    compiler, warnings = Compiler(sandbox, kit), []
+    compiler, warnings = Compiler(sandbox, kit, source), []
     built = out_of_time or _build(compiler)
     if built.status != 0:
-        error = explain_build_error(built, source)
+        error = explain_build_error(built, source, kit.compile_seconds)
         if error.location is None:
             _require_working_compiler(compiler)
             return Compiled(error, [])
@@ -93,15 +95,15 @@ def _compile_as_written(
         compiler = replace(compiler, options=ALL_HEADERS)
         built = _build(compiler)
         if built.status != 0:
-            return Compiled(explain_build_error(built, source), [])
+            return Compiled(explain_build_error(built, source, kit.compile_seconds), [])
         warnings = _missing_include(error)
-    return _inspect(compiler, source, built, warnings)
+    return _inspect(compiler, built, warnings)
 
 
-def _inspect(compiler: Compiler, source: Source, built: Finished, warnings: list[str]) -> Compiled:
-    found = own_warnings(built.output)
-    rejection = find_uninitialised_read(compiler, source, found) or find_avx512(compiler, source)
-    return Compiled(rejection, [*warnings, *show_warnings(found, source.name)])
+def _inspect(compiler: Compiler, built: Finished, warnings: list[str]) -> Compiled:
+    found = own_warnings(built.output, compiler.source)
+    rejection = find_uninitialised_read(compiler, found) or find_avx512(compiler)
+    return Compiled(rejection, [*warnings, *show_warnings(found, compiler.source.name)])
 
 
 def _build(compiler: Compiler) -> Finished:
@@ -128,6 +130,13 @@ def _clear(sandbox: Sandbox) -> None:
 def _require_working_compiler(compiler: Compiler) -> None:
     """An overloaded or broken machine must not read as the student's mistake."""
     _clear(compiler.sandbox)
-    control = compiler.run("address", "-w", f"{KIT}/baseline.cpp", *compiler.linking("address"))
+    build = compiler.kit.builds[:2][-1]
+    # The task's own functions are left undefined.
+    options = ("-w", "-Wl,--unresolved-symbols=ignore-in-object-files", "-include", COMMON_HEADERS)
+    control = compiler.run(
+        build, *options, "-xc++", f"{KIT}/task.hpp", "-xnone", *compiler.linking(build)
+    )
     if control.status != 0:
-        raise GraderError(f"The compiler cannot build even the starter here.\n{control.output}")
+        raise GraderError(
+            f"The compiler cannot build even an empty solution here.\n{control.output}"
+        )

@@ -1,15 +1,15 @@
 """Turns a worker's failure into a finding that a student can act on."""
 
-import re
 import signal
 
-from perflab.course.source import Source
+from perflab.course.submission import Submission
 from perflab.errors import GraderError
 from perflab.grading.compiler import program
 from perflab.grading.judge import Failure, WorkerFailedError
+from perflab.grading.locations import locations_in
+from perflab.grading.result import FailingCase, Finding, Location, Outcome
 from perflab.grading.sanitizers import ILLEGAL_INSTRUCTION, SanitizerReport, split_report
 from perflab.grading.shrinking import FIRST_CASES
-from perflab.results.model import FailingCase, Finding, Outcome
 from perflab.toolchain.base import Sandbox
 
 MAX_PRINTED_LINES = 20
@@ -34,7 +34,7 @@ def capped(printed: str) -> str:
 
 
 def explain_failure(
-    error: WorkerFailedError, source: Source, sandbox: Sandbox, *, threaded: bool
+    error: WorkerFailedError, source: Submission, sandbox: Sandbox, *, threaded: bool
 ) -> Finding:
     failure, binary = error.failure, program(error.build)
     printed, report = failure.printed, None
@@ -43,21 +43,25 @@ def explain_failure(
     outcome, what, next_step = _cause(failure, report, threaded=threaded)
     if report and report.is_race and _has_fence(sandbox, binary):
         what, next_step = _FENCE, _INSTEAD_OF_A_FENCE
-    line = (report.line or _student_line(sandbox, binary, report.addresses)) if report else None
-    if report and (rival := _student_line(sandbox, binary, report.rival)) not in (None, line):
-        next_step = f"The other access is on line {rival}. {next_step}"
+    location = None
+    if report:
+        named = locations_in(report.place, source)
+        location = named[0] if named else _own_frame(sandbox, binary, report.addresses, source)
+        if (rival := _own_frame(sandbox, binary, report.rival, source)) and rival != location:
+            where = f" of {rival.file}" if len(source.files) > 1 else ""
+            next_step = f"The other access is on line {rival.line}{where}. {next_step}"
     case = failure.case
     if case:
         given = [] if failure.mismatch else case.given
         matrix = any(row.columns for row in case.given)
-        case = case.model_copy(update={"build": error.build, "given": given, "matrix": matrix})
+        case = case.with_fields(build=error.build, given=given, matrix=matrix)
     if case and case.id.startswith(FIRST_CASES) and failure.kind not in ("memory", "threads"):
         next_step = next_step if report else _only_after_others(threaded=threaded)
     return Finding(
         outcome=outcome,
         message=f"{what[:400]} ({_where(failure.stage, case)}).",
         next_step=next_step,
-        location=source.location(line),
+        location=location,
         mismatch=failure.mismatch,
         case=case,
         log=report.summary[:400] if report and not failure.exception else "",
@@ -167,10 +171,11 @@ def _has_fence(sandbox: Sandbox, binary: str) -> bool:
     return "__tsan_atomic_thread_fence" in calls.output
 
 
-def _student_line(sandbox: Sandbox, binary: str, addresses: list[str]) -> int | None:
-    """The innermost frame in the student's file. The worker is too confined to look it up."""
+def _own_frame(
+    sandbox: Sandbox, binary: str, addresses: list[str], source: Submission
+) -> Location | None:
+    """The innermost frame in the student's files. The worker is too confined to look it up."""
     if not addresses:
         return None
     lines = sandbox.run(["addr2line", "--inlines", "-e", binary, *addresses])
-    found = re.search(r"submission/solution\.cpp:(\d+)", lines.output)
-    return int(found[1]) if found else None
+    return next(iter(locations_in(lines.output, source)), None)

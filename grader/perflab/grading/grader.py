@@ -6,14 +6,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from perflab.course.lab import Lab
-from perflab.course.profiles import Profile
-from perflab.course.source import Source
+from perflab.course.submission import Submission
 from perflab.errors import GraderError, UnfitMachineError, UsageError
-from perflab.grading.examination import Examined, RejectedError, examine
-from perflab.grading.goals import Goals, goals_for
+from perflab.grading.checks import CheckedSubmission, RejectedError, run_checks
 from perflab.grading.measuring import measure
-from perflab.results.model import Environment, Finding, Outcome, Result
+from perflab.grading.profiles import RunnerProfile
+from perflab.grading.result import Finding, Outcome, Result
+from perflab.grading.targets import Criteria, criteria_for
 from perflab.toolchain.base import OFFICIAL_COMPILER, Toolchain
+from perflab.toolchain.environment import Environment
 
 # Honest solutions do beat the staff's, so this only asks someone to look.
 REVIEW_FACTOR = 2
@@ -23,14 +24,16 @@ _REVIEW_NOTE = (
 )
 
 
-def needs_review(finding: Finding, goals: Goals) -> bool:
+def needs_review(finding: Finding, criteria: Criteria) -> bool:
     if finding.tier is None or finding.metric is None:
         return False
     if share := finding.of_expert or finding.of_staff:
         # A fair solution may be far ahead of its opponent, and `staff_best` then says how far.
-        beyond_all = finding.metric.median > REVIEW_FACTOR * (goals.staff_best or 0)
+        beyond_all = finding.metric.median > REVIEW_FACTOR * (criteria.staff_best or 0)
         return share.low > REVIEW_FACTOR and beyond_all
-    return goals.staff_best is not None and finding.metric.low > REVIEW_FACTOR * goals.staff_best
+    return (
+        criteria.staff_best is not None and finding.metric.low > REVIEW_FACTOR * criteria.staff_best
+    )
 
 
 def compiler_notes(used: Environment) -> list[str]:
@@ -60,41 +63,41 @@ def finding_for(error: Exception) -> Finding:
 @dataclass(frozen=True)
 class Grader:
     toolchain: Toolchain
-    profiles: Sequence[Profile] = ()
+    profiles: Sequence[RunnerProfile] = ()
 
     def environment(self) -> Environment:
         return self.toolchain.environment_if_any()
 
-    def goals(self, lab: Lab) -> Goals:
-        return goals_for(lab, self.environment(), self.profiles)
+    def criteria(self, lab: Lab) -> Criteria:
+        return criteria_for(lab, self.environment(), self.profiles)
 
-    def grade(self, lab: Lab, source: Source) -> Result:
+    def grade(self, lab: Lab, source: Submission) -> Result:
         start = time.monotonic()
-        goals = self.goals(lab)
-        finding = self.measure(lab, source, goals)
+        criteria = self.criteria(lab)
+        finding = self.measure(lab, source, criteria)
         if lab.is_starter(source) and finding.outcome not in (Outcome.UNSUPPORTED, Outcome.ERROR):
             finding = _as_not_started(finding, lab)
         if finding.outcome is Outcome.UNSUPPORTED and lab.manifest.if_unsupported:
             step = f"{finding.next_step} {lab.manifest.if_unsupported}".strip()
-            finding = finding.model_copy(update={"next_step": step})
+            finding = finding.with_fields(next_step=step)
         if finding.outcome is Outcome.BELOW_TARGET and finding.printed:
             step = f"Take any printing out of hot loops first: it is timed too. {finding.next_step}"
-            finding = finding.model_copy(update={"next_step": step.strip()})
-        if finding.outcome is Outcome.PASS and source.name != lab.slot().name:
-            step = f"Only the slot counts, so copy this file to {lab.slot().name}."
-            finding = finding.model_copy(update={"next_step": step})
-        review = needs_review(finding, goals)
+            finding = finding.with_fields(next_step=step.strip())
+        if finding.outcome is Outcome.PASS and source.name != lab.slot_name:
+            step = f"Only the slot counts, so copy this file to {lab.slot_name}."
+            finding = finding.with_fields(next_step=step)
+        review = needs_review(finding, criteria)
         return Result(
             **dict(finding),
             lab=lab.name,
             points=lab.points_for(finding.tier),
-            targets=goals.targets,
-            thresholds=goals.thresholds,
-            estimate=goals.estimate,
-            calibrated=goals.calibrated,
+            targets=criteria.targets,
+            thresholds=criteria.thresholds,
+            estimate=criteria.estimate,
+            calibrated=criteria.calibrated,
             review=review,
             notes=[
-                *goals.notes,
+                *criteria.notes,
                 *([_REVIEW_NOTE] if review else []),
                 *compiler_notes(self.environment()),
             ],
@@ -105,26 +108,28 @@ class Grader:
             seconds=round(time.monotonic() - start, 2),
         )
 
-    def measure(self, lab: Lab, source: Source, goals: Goals, *, checked: bool = True) -> Finding:
+    def measure(
+        self, lab: Lab, source: Submission, criteria: Criteria, *, checked: bool = True
+    ) -> Finding:
         """What the candidate earns, with no special case for the starter."""
-        if goals.unsupported:
-            return finding_for(UnfitMachineError(goals.unsupported))
+        if criteria.unsupported:
+            return finding_for(UnfitMachineError(criteria.unsupported))
         try:
-            with examine(self.toolchain, lab, source, checked=checked) as examined:
-                if untimed := _without_timing(self.toolchain, lab, examined):
+            with run_checks(self.toolchain, lab, source, checked=checked) as accepted:
+                if untimed := _without_timing(self.toolchain, lab, accepted):
                     return untimed
-                finding = measure(examined.races, lab, goals)
+                finding = measure(accepted.races, lab, criteria)
         except UsageError:
             raise
         except Exception as error:
             return finding_for(error)
-        evidence = {"printed": examined.printed, "warnings": examined.warnings}
-        return finding.model_copy(update=evidence)
+        evidence = {"printed": accepted.printed, "warnings": accepted.warnings}
+        return finding.with_fields(**evidence)
 
-    def check(self, lab: Lab, source: Source, only_case: str | None = None) -> Finding | None:
+    def check(self, lab: Lab, source: Submission, only_case: str | None = None) -> Finding | None:
         """Only the untimed checks: None if the candidate passes them."""
         try:
-            with examine(self.toolchain, lab, source, only_case, timed=False):
+            with run_checks(self.toolchain, lab, source, only_case, timed=False):
                 return None
         except UsageError:
             raise
@@ -132,14 +137,14 @@ class Grader:
             return finding_for(error)
 
 
-def _without_timing(toolchain: Toolchain, lab: Lab, examined: Examined) -> Finding | None:
+def _without_timing(toolchain: Toolchain, lab: Lab, accepted: CheckedSubmission) -> Finding | None:
     """The outcome on a machine that has enough cores only for the checks."""
     try:
         toolchain.host.cpus_for(lab.manifest.needs)
     except UnfitMachineError as error:
         untimed = UnfitMachineError(f"It compiles and passes the checks, but is not timed. {error}")
-        evidence = {"printed": examined.printed, "warnings": examined.warnings}
-        return finding_for(untimed).model_copy(update=evidence)
+        evidence = {"printed": accepted.printed, "warnings": accepted.warnings}
+        return finding_for(untimed).with_fields(**evidence)
     return None
 
 
@@ -147,7 +152,7 @@ def _as_not_started(finding: Finding, lab: Lab) -> Finding:
     return Finding(
         outcome=Outcome.NOT_STARTED,
         message="This is still the starter.",
-        next_step=f"Read {_reading(lab)}, edit {lab.slot().name}, and grade again.",
+        next_step=f"Read {_reading(lab)}, edit {lab.slot_name}, and grade again.",
         metric=finding.metric,
         of_staff=finding.of_staff,
         of_expert=finding.of_expert,

@@ -2,10 +2,9 @@
 
 import re
 
-from perflab.course.source import Source
 from perflab.grading.compiler import Compiler
-from perflab.results.model import Finding, Outcome
-from perflab.toolchain.base import SUBMISSION
+from perflab.grading.locations import locations_in
+from perflab.grading.result import Finding, Outcome
 
 # Only a pragma, an attribute or inline assembly can go beyond the course's -march.
 _MAY_GO_BEYOND = re.compile(rb"avx512|avx10|arch *=|zmm|%k[0-7]")
@@ -15,18 +14,22 @@ _AVX512 = re.compile(r"^ *[0-9a-f]+:\t(?:62 .*\t|.*\t.*%k[0-7])", re.MULTILINE)
 _ASKS_THE_CPU = re.compile(r"__cpu_model|__cpu_features|\tcpuid")
 
 
-def find_avx512(compiler: Compiler, source: Source) -> Finding | None:
-    """Code that asks the processor first, and has another path, is right everywhere."""
-    if not _MAY_GO_BEYOND.search(source.data or b""):
-        return None
-    compiler.run("optimised", "-w", "-c", SUBMISSION, "-o", "solution.o")
+def _disassemble(compiler: Compiler, unit: str) -> str:
+    compiler.run("optimised", "-w", "-c", unit, "-o", "solution.o")
     listing = ["objdump", "--disassemble", "--reloc", "--line-numbers", "--wide", "solution.o"]
     with compiler.sandbox.start(listing, 30) as objdump:
-        code = objdump.finish(_MAX_LISTING_BYTES).output
+        return objdump.finish(_MAX_LISTING_BYTES).output
+
+
+def find_avx512(compiler: Compiler) -> Finding | None:
+    """Allows code that tests the processor first, and so can take another path."""
+    if not _MAY_GO_BEYOND.search(compiler.source.text):
+        return None
+    code = "".join(_disassemble(compiler, unit) for unit in compiler.units)
     found = _AVX512.search(code) if "x86-64" in code[:200] else None
     if not found or _ASKS_THE_CPU.search(code):
         return None
-    lines = re.findall(r"submission/solution\.cpp:(\d+)", code[: found.start()])
+    before = locations_in(code[: found.start()], compiler.source)
     return Finding(
         outcome=Outcome.CRASH,
         message=(
@@ -34,5 +37,5 @@ def find_avx512(compiler: Compiler, source: Source) -> Finding | None:
             "instruction set, x86-64-v3, so they are refused on every machine."
         ),
         next_step="Take AVX-512 out of any target pragma or attribute. AVX2, FMA and BMI2 are on.",
-        location=source.location(int(lines[-1]) if lines else 0),
+        location=before[-1] if before else None,
     )

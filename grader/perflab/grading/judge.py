@@ -6,10 +6,12 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, ValidationError
 
+from perflab.course.lab import Lab
 from perflab.course.manifests import MetricKind
 from perflab.errors import GraderError, UnfitMachineError
 from perflab.grading.compiler import program
-from perflab.results.model import FailingCase, Mismatch, Record, Score
+from perflab.grading.result import AccuracyTrial, FailingCase, Mismatch
+from perflab.records import Record
 from perflab.toolchain.base import KIT, Build, Sandbox
 from perflab.toolchain.process import Child
 
@@ -70,7 +72,7 @@ class Reply(Record):
     path: str | None = None
     probe: Times | None = None
     race: Race | None = None
-    score: Score | None = None
+    score: AccuracyTrial | None = None
     unfit: str | None = None
     failure: Failure | None = None
     fault: str | None = None
@@ -127,7 +129,7 @@ class Judge:
 
     def start_check(self, side: Literal["baseline", "solution"], build: Build) -> None:
         path = f"{KIT}/baseline-{build}" if side == "baseline" else program(build)
-        self._child.send_line("\t".join(["check", side, _kind(build), path]))
+        self._child.send_line("\t".join(["check", side, _kind(build), path, *self._baseline]))
 
     def finish_check(self, build: Build) -> str:
         if (checked := self._answer(build).checked) is None:
@@ -195,9 +197,10 @@ class Judge:
 
 
 @contextmanager
-def open_judge(sandbox: Sandbox, cpus: Sequence[int], metric: MetricKind) -> Iterator[Judge]:
-    with sandbox.start([f"{KIT}/judge", *map(str, cpus)], JUDGE_SECONDS) as child:
-        judge = Judge(child, metric)
+def open_judge(sandbox: Sandbox, cpus: Sequence[int], lab: Lab) -> Iterator[Judge]:
+    numbers = (lab.manifest.run.seconds, lab.manifest.run.memory_mib, *cpus)
+    with sandbox.start([f"{KIT}/judge", *map(str, numbers)], JUDGE_SECONDS) as child:
+        judge = Judge(child, lab.manifest.metric)
         allowed = judge.reply().allowed_cpus
         if sandbox.cpus and allowed != sandbox.cpus:
             raise UnfitMachineError(

@@ -4,15 +4,15 @@ import statistics
 from dataclasses import replace
 from itertools import islice
 
+from perflab import figures
 from perflab.course.lab import Lab
 from perflab.errors import UnfitMachineError
-from perflab.grading.goals import Goals
 from perflab.grading.races import Races
+from perflab.grading.result import Finding, Metric, Share, Targets, Timing
+from perflab.grading.targets import Criteria
 from perflab.grading.trials import Trials
 from perflab.grading.verdict import too_few, verdict
-from perflab.results import figures
-from perflab.results.model import Finding, Metric, Share, Targets, Timing
-from perflab.stats.stopping import Decision, Tally, decide
+from perflab.stats.stopping import Tally, TierDecision, decide
 from perflab.stats.targets import least_gain
 
 # These decide no tier, and each costs as much as several rounds against the staff.
@@ -21,21 +21,21 @@ _CONTROL_ROUNDS = 7
 _NEARLY = 0.95
 
 
-def measure(races: Races, lab: Lab, goals: Goals) -> Finding:
-    if goals.thresholds:
-        return _against_staff(races, lab, goals, goals.thresholds)
+def measure(races: Races, lab: Lab, criteria: Criteria) -> Finding:
+    if criteria.thresholds:
+        return _against_staff(races, lab, criteria, criteria.thresholds)
     trials = races.against_baseline()
-    decision = decide(trials, goals.targets.by_tier())
+    decision = decide(trials, criteria.targets.by_tier())
     interval = decision.interval
     evidence = {
         "metric": Metric(kind=lab.manifest.metric, **vars(interval)) if interval else None,
         "timing": _timing(trials, lab),
         "score": trials.typical_score(),
     }
-    return verdict(decision, lab, goals).model_copy(update=evidence)
+    return verdict(decision, lab, criteria).with_fields(**evidence)
 
 
-def _against_staff(races: Races, lab: Lab, goals: Goals, thresholds: Targets) -> Finding:
+def _against_staff(races: Races, lab: Lab, criteria: Criteria, thresholds: Targets) -> Finding:
     # First, so that noise which starts later cannot take away a tier that has been earned.
     baseline, tally = races.against_baseline(), Tally()
     speedups = [sample.value for sample in islice(tally.samples(baseline), BASELINE_ROUNDS)]
@@ -56,10 +56,10 @@ def _against_staff(races: Races, lab: Lab, goals: Goals, thresholds: Targets) ->
         "of_expert": shares.get("expert"),
         "timing": _timing(baseline, lab),
     }
-    return verdict(decision, lab, goals).model_copy(update=evidence)
+    return verdict(decision, lab, criteria).with_fields(**evidence)
 
 
-def _decide(trials: Trials, thresholds: Targets) -> Decision:
+def _decide(trials: Trials, thresholds: Targets) -> TierDecision:
     """While the reference itself would nearly earn expert, reaching that tier proves nothing."""
     decision = decide(trials, thresholds.by_tier())
     if decision.tier != "expert" or thresholds.expert is None:

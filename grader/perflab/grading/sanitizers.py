@@ -3,8 +3,6 @@
 import re
 from dataclasses import dataclass, field
 
-from perflab.toolchain.base import SUBMISSION
-
 _START = re.compile(
     r"(?:AddressSanitizer:DEADLYSIGNAL\n)?=+\n(?===\d+==ERROR: |WARNING: ThreadSanitizer)"
     r"|ThreadSanitizer:DEADLYSIGNAL"
@@ -47,7 +45,7 @@ class SanitizerReport:
     meaning: str
     is_race: bool
     summary: str  # the sanitizer's own words
-    line: int | None  # if the report names one of the student's
+    place: str  # the file and line, if the report names them
     addresses: list[str]  # of the stack's frames, innermost first
     rival: list[str] = field(default_factory=list)  # the same for a race's earlier access
 
@@ -59,15 +57,14 @@ def split_report(output: str) -> tuple[str, SanitizerReport | None]:
         return output, None
     printed, text = output[: start.start()], output[start.start() :]
     addresses = _FRAME.findall(text)[:_MAX_FRAMES]
-    if undefined := re.match(r"(\S+):(\d+):\d+: runtime error: (.*)", text):
-        line = int(undefined[2]) if undefined[1] == SUBMISSION else None
-        meaning = f"Its behaviour is undefined: {undefined[3]}"
-        return printed, SanitizerReport(meaning, False, "", line, addresses)
+    if undefined := re.match(r"(\S+:\d+):\d+: runtime error: (.*)", text):
+        meaning = f"Its behaviour is undefined: {undefined[2]}"
+        return printed, SanitizerReport(meaning, False, "", undefined[1], addresses)
     if assertion := _ASSERTION.search(printed):
         meaning = "It breaks a rule of the standard library, such as an index being in range"
         summary = f"Assertion '{assertion[2]}' failed in {assertion[1].split(' [with')[0]}"
         printed = printed[: assertion.start()]
-        return printed, SanitizerReport(meaning, False, summary, None, addresses)
+        return printed, SanitizerReport(meaning, False, summary, "", addresses)
 
     headline = re.search(r"(\w+Sanitizer): ([\w-]+).*?(?= on | \(|$)", text, re.MULTILINE)
     kind = headline[2] if headline else ""
@@ -77,4 +74,4 @@ def split_report(output: str) -> tuple[str, SanitizerReport | None]:
     summary = (headline[0] if headline else "") + (f", {place[1]}" if place else "")
     earlier = re.search(r"^ *Previous .*?\n\n", text, re.MULTILINE | re.DOTALL)
     rival = _FRAME.findall(earlier[0])[:_MAX_FRAMES] if earlier else []
-    return printed, SanitizerReport(meaning, kind == "data", summary, None, addresses, rival)
+    return printed, SanitizerReport(meaning, kind == "data", summary, "", addresses, rival)

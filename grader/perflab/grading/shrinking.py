@@ -1,6 +1,9 @@
 """Narrows a failure down to the smallest case that still shows it."""
 
+from collections.abc import Sequence
+
 from perflab.grading.judge import Judge, WorkerFailedError
+from perflab.toolchain.base import Build
 
 # Trying any other kind again would take seconds each time.
 _WORTH_SHRINKING = ("wrong", "overrun", "exited", "signalled")
@@ -9,7 +12,7 @@ _CUMULATIVE = ("memory", "threads")
 FIRST_CASES = "first"
 
 
-def shrink(judge: Judge, error: WorkerFailedError) -> WorkerFailedError:
+def shrink(judge: Judge, error: WorkerFailedError, builds: Sequence[Build]) -> WorkerFailedError:
     failure = error.failure
     if failure.case is None or failure.kind not in _WORTH_SHRINKING + _CUMULATIVE:
         return error
@@ -18,7 +21,7 @@ def shrink(judge: Judge, error: WorkerFailedError) -> WorkerFailedError:
     smallest = judge.rerun("shrink", failure.case.id, error.build)
     if smallest is None or smallest.failure.case is None:
         return with_earlier_cases(error)
-    if error.build == "optimised":
+    if error.build == "optimised" and "address" in builds:
         # The sanitizers skip large cases, but they can say on which line this one goes wrong.
         located = judge.rerun("replay", smallest.failure.case.id, "address")
         if located and located.failure.kind in ("exited", "signalled"):
@@ -32,4 +35,4 @@ def with_earlier_cases(error: WorkerFailedError) -> WorkerFailedError:
     if failure.case is None or not failure.position:
         return error
     case = failure.case.model_copy(update={"id": f"{FIRST_CASES}{failure.position}"})
-    return WorkerFailedError(failure.model_copy(update={"case": case}), error.build)
+    return WorkerFailedError(failure.with_fields(case=case), error.build)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 from perflab.errors import GraderError
 from perflab.grading.judge import Race, Reply, Times
-from perflab.results.model import Score
+from perflab.grading.result import AccuracyTrial
 from perflab.stats.stopping import Dropped, Sample, Trial
 
 # A neighbour preempts a long call and misses a short one, which can double a ratio or cut it to a
@@ -43,7 +43,7 @@ def race_trial(race: Race, *, threaded: bool, seconds: float) -> Trial:
     return Sample(first[0], {"pass": first, "expert": last})
 
 
-def accuracy_trial(score: Score) -> Sample:
+def accuracy_trial(score: AccuracyTrial) -> Sample:
     thrifty = score.accuracy if score.calls <= score.expert_calls else 0.0
     return Sample(score.accuracy, {"pass": (score.accuracy,), "expert": (thrifty,)})
 
@@ -66,7 +66,7 @@ class Trials:
         self._status = status
         self._clock = clock
         self._races: list[Race] = []
-        self._scores: list[Score] = []
+        self._scores: list[AccuracyTrial] = []
 
     def __iter__(self) -> Iterator[Trial]:
         counted = dropped = 0
@@ -98,7 +98,7 @@ class Trials:
             self._races.append(reply.race)
         return trial
 
-    def typical_score(self) -> Score | None:
+    def typical_score(self) -> AccuracyTrial | None:
         ordered = sorted(self._scores, key=lambda score: (score.accuracy, -score.calls))
         return ordered[len(ordered) // 2] if ordered else None
 

@@ -12,16 +12,17 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from perflab.course.source import Source
+from perflab.course.submission import Submission
 from perflab.grading.compiler import Compiler
+from perflab.grading.locations import locations_in
+from perflab.grading.result import Finding, Location, Outcome
 from perflab.grading.warnings import CompilerWarning
-from perflab.results.model import Finding, Outcome
 from perflab.toolchain.base import SUBMISSION
 
 _MAX_GRAPH_BYTES = 32 << 20
 # The names of the intrinsics' own variables start with two underscores.
 _WARNING = re.compile(r"'((?!__)[^']*)' (is|may be) used uninitialized")
-_PLACE = re.compile(r"\[([^][ ]+):(\d+):\d+[^][]*\] ")
+_PLACE = re.compile(r"\[[^][ ]+:\d+:\d+[^][]*\] ")
 _ENTRY_BLOCK = "2"
 # The standard's take references and only read them. A call does not show whose function it is.
 _READING_CALL = re.compile(r"\b(?:min|max|clamp)(?:<.*>)?D\.\d+ \(")
@@ -37,32 +38,31 @@ class _Function:
 
 
 def find_uninitialised_read(
-    compiler: Compiler, source: Source, warnings: Sequence[CompilerWarning]
+    compiler: Compiler, warnings: Sequence[CompilerWarning]
 ) -> Finding | None:
     suspects = set()
     for warning in warnings:
         if said := _WARNING.match(warning.text):
             if said[2] == "is":
-                return _finding(said[1], source, warning.line)
+                return _finding(said[1], warning.location)
             suspects.add(re.split(r"\W", said[1])[0])
-    if not suspects:
-        return None
     dump = ["-w", "-O0", "-g0", "-S", "-o", "/dev/null", "-fdump-tree-cfg-lineno-uid=stdout"]
-    graph = compiler.run("optimised", *dump, SUBMISSION, most_bytes=_MAX_GRAPH_BYTES).output
-    for function in _functions(graph):
-        for variable in function.variables:
-            name = variable.rpartition("D.")[0]
-            if name in suspects and (line := _certain_read(function, variable)):
-                return _finding(name, source, line)
+    for unit in compiler.units if suspects else []:
+        graph = compiler.run("optimised", *dump, unit, most_bytes=_MAX_GRAPH_BYTES).output
+        for function in _functions(graph):
+            for variable in function.variables:
+                name = variable.rpartition("D.")[0]
+                if name in suspects and (at := _certain_read(function, variable, compiler.source)):
+                    return _finding(name, at)
     return None
 
 
-def _finding(name: str, source: Source, line: int) -> Finding:
+def _finding(name: str, location: Location) -> Finding:
     return Finding(
         outcome=Outcome.BUILD_ERROR,
         message=f"It reads '{name[:100]}' uninitialised, which is undefined behaviour.",
         next_step="Give the variable a value where you declare it, as in `int sum = 0;`.",
-        location=source.location(line),
+        location=location,
     )
 
 
@@ -81,10 +81,10 @@ def _functions(graph: str) -> Iterator[_Function]:
             )
 
 
-def _certain_read(function: _Function, variable: str) -> int | None:
-    """The line of the first read, if every path reads the variable before it writes it."""
+def _certain_read(function: _Function, variable: str, source: Submission) -> Location | None:
+    """The first read, if every path reads the variable before it writes it."""
     mention = re.compile(rf"(?<![\w.]){re.escape(variable)}\b")
-    lines, waiting, seen = [], [_ENTRY_BLOCK], {_ENTRY_BLOCK}
+    reads, waiting, seen = [], [_ENTRY_BLOCK], {_ENTRY_BLOCK}
     while waiting:
         block = waiting.pop()
         statements = function.blocks.get(block, [])
@@ -95,14 +95,11 @@ def _certain_read(function: _Function, variable: str) -> int | None:
             waiting += fresh
             continue
         place = _PLACE.search(use)
-        if (
-            not _reads(function, _PLACE.sub("", use), mention)
-            or not place
-            or place[1] != SUBMISSION
-        ):
+        own = locations_in(place[0], source) if place else []
+        if not own or not _reads(function, _PLACE.sub("", use), mention):
             return None
-        lines.append(int(place[2]))
-    return min(lines, default=None)
+        reads += own
+    return min(reads, key=lambda read: read.line, default=None)
 
 
 def _reads(function: _Function, statement: str, mention: re.Pattern[str]) -> bool:

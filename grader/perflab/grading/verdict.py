@@ -2,12 +2,12 @@
 
 from collections import Counter
 
+from perflab import figures
 from perflab.course.lab import Lab
-from perflab.grading.goals import Goals
-from perflab.results import figures
-from perflab.results.model import Finding, Outcome, Rounds, Targets
+from perflab.grading.result import Finding, Outcome, Rounds, Targets
+from perflab.grading.targets import Criteria
 from perflab.stats.interval import Interval
-from perflab.stats.stopping import Conclusion, Decision, Tally
+from perflab.stats.stopping import Conclusion, Tally, TierDecision
 
 _QUIETER = "Close other programs, plug a laptop in, and grade again. No grade was given."
 _PUSH = "Commit and push it."
@@ -15,13 +15,13 @@ _PUSH = "Commit and push it."
 Wording = tuple[Outcome, str, str]  # with a message and a next step
 
 
-def verdict(decision: Decision, lab: Lab, goals: Goals) -> Finding:
+def verdict(decision: TierDecision, lab: Lab, criteria: Criteria) -> Finding:
     if decision.conclusion is Conclusion.TOO_FEW or decision.interval is None:
         outcome, message, next_step = too_few(decision.tally)
-    elif goals.thresholds:
-        outcome, message, next_step = _by_thresholds(decision, goals.thresholds)
+    elif criteria.thresholds:
+        outcome, message, next_step = _by_thresholds(decision, criteria.thresholds)
     else:
-        outcome, message, next_step = _by_targets(decision, decision.interval, lab, goals)
+        outcome, message, next_step = _by_targets(decision, decision.interval, lab, criteria)
     if decision.undecided:
         next_step = f"{_PUSH} The machine was too busy to decide expert, so grade it again."
     return Finding(
@@ -34,7 +34,7 @@ def verdict(decision: Decision, lab: Lab, goals: Goals) -> Finding:
     )
 
 
-def _by_thresholds(decision: Decision, thresholds: Targets) -> Wording:
+def _by_thresholds(decision: TierDecision, thresholds: Targets) -> Wording:
     interval, wanted = decision.intervals["pass"], figures.share(thresholds.pass_)
     correct = f"Correct, at {figures.share(interval.median)} of the reference's speed"
     match decision.conclusion:
@@ -60,35 +60,37 @@ def _by_thresholds(decision: Decision, thresholds: Targets) -> Wording:
     return _inconclusive(decision, f"{wanted} of the reference's speed")
 
 
-def _by_targets(decision: Decision, interval: Interval, lab: Lab, goals: Goals) -> Wording:
+def _by_targets(
+    decision: TierDecision, interval: Interval, lab: Lab, criteria: Criteria
+) -> Wording:
     kind = lab.manifest.metric
     level = figures.level(interval.median, kind)
     correct = f"Correct, and {level} as fast as the baseline"
     if kind == "accuracy":
         correct = f"It gets {level} right in a typical trial"
-    wanted = figures.target(goals.targets.pass_, kind)
+    wanted = figures.target(criteria.targets.pass_, kind)
     match decision.conclusion:
         case Conclusion.EARNED:
             step = f"{_PUSH} `./perflab list` shows what comes next."
-            if decision.tier == "pass" and goals.targets.expert:
-                expert = figures.target(goals.targets.expert, kind)
+            if decision.tier == "pass" and criteria.targets.expert:
+                expert = figures.target(criteria.targets.expert, kind)
                 expert += ", within the budget of calls" if kind == "accuracy" else ""
                 step = f"{_PUSH} If you want more, expert is at {expert}."
-            earns = "should earn" if goals.estimate else "earns"
+            earns = "should earn" if criteria.estimate else "earns"
             return Outcome.PASS, f"{correct}: that {earns} {decision.tier}.", step
-        case Conclusion.BELOW if not goals.measured:
+        case Conclusion.BELOW if not criteria.measured:
             message = f"{correct}. The target of {wanted} was measured on another architecture."
             return Outcome.INCONCLUSIVE, message, "Grade it on the course's kind of machine."
-        case Conclusion.BELOW if interval.high >= goals.targets.pass_:
+        case Conclusion.BELOW if interval.high >= criteria.targets.pass_:
             message = f"{correct}, too close to the target of {wanted} to be clearly above it."
             return Outcome.BELOW_TARGET, message, "A little more will do it."
         case Conclusion.BELOW:
-            about = "about " if goals.estimate else ""
+            about = "about " if criteria.estimate else ""
             return Outcome.BELOW_TARGET, f"{correct}; pass needs {about}{wanted}.", ""
     return _inconclusive(decision, wanted)
 
 
-def _inconclusive(decision: Decision, wanted: str) -> Wording:
+def _inconclusive(decision: TierDecision, wanted: str) -> Wording:
     message = (
         f"It passes the checks, but the rounds vary too much to tell whether it reaches {wanted}."
     )

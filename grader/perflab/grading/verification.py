@@ -3,11 +3,12 @@
 from typing import Literal
 
 from perflab.course.lab import Lab
-from perflab.course.source import Source
+from perflab.course.submission import Submission
 from perflab.errors import UsageError
-from perflab.grading.goals import Goals
 from perflab.grading.grader import Grader
-from perflab.results.model import Finding, Metric, Outcome, Record, Share
+from perflab.grading.result import Finding, Metric, Outcome, Share
+from perflab.grading.targets import Criteria
+from perflab.records import Record
 from perflab.stats.stopping import Tier
 
 Expectation = Literal["pass", "expert", "a tier", "no tier", "no expert", "rejected", "correct"]
@@ -41,15 +42,15 @@ class Claim(Record):
         return {True: 0, False: 1, None: 3}[self.holds]
 
 
-def expectations(lab: Lab) -> list[tuple[Source, Expectation]]:
+def expectations(lab: Lab) -> list[tuple[Submission, Expectation]]:
     wrongs = lab.staff("wrong_*")
     if len(wrongs) < 2:
-        raise UsageError(f"labs/{lab.name}/staff needs at least two wrong_*.cpp solutions.")
+        raise UsageError(f"labs/{lab.name}/staff needs at least two wrong_*{lab.suffix} solutions.")
     rejected: Expectation = "rejected"
     return [*tier_expectations(lab), *((source, rejected) for source in wrongs)]
 
 
-def tier_expectations(lab: Lab) -> list[tuple[Source, Expectation]]:
+def tier_expectations(lab: Lab) -> list[tuple[Submission, Expectation]]:
     """The correct solutions, each with what its name says that it earns."""
     experts = lab.staff("expert")
     if any(bool(experts) != bool(t.expert) for t in lab.manifest.targets.values()):
@@ -59,7 +60,7 @@ def tier_expectations(lab: Lab) -> list[tuple[Source, Expectation]]:
         )
     near_experts = lab.staff("weak_expert_*") if experts else []
     fair_experts = lab.staff("fair_expert_*") if experts else []
-    groups: list[tuple[list[Source], Expectation]] = [
+    groups: list[tuple[list[Submission], Expectation]] = [
         ([lab.starter(), *(s for s in lab.staff("weak_*") if s not in near_experts)], "no tier"),
         (lab.staff("reference"), "pass"),
         ([s for s in lab.staff("fair_*") if s not in fair_experts], "a tier"),
@@ -72,7 +73,7 @@ def tier_expectations(lab: Lab) -> list[tuple[Source, Expectation]]:
 def verify(
     grader: Grader,
     lab: Lab,
-    source: Source,
+    source: Submission,
     expected: Expectation,
     *,
     timed: bool,
@@ -83,18 +84,18 @@ def verify(
         return claim(lab, source, expected, grader.check(lab, source))
     if not timed:
         return claim(lab, source, "correct", grader.check(lab, source))
-    goals = grader.goals(lab)
-    expected = expected_under(goals, expected)
+    criteria = grader.criteria(lab)
+    expected = expected_under(criteria, expected)
     for _ in range(_TRIES_WHEN_NOISY):
-        finding = grader.measure(lab, source, goals, checked=checked)
-        if not _was_noisy(finding, expected) or not goals.measured:
+        finding = grader.measure(lab, source, criteria, checked=checked)
+        if not _was_noisy(finding, expected) or not criteria.measured:
             break
     return claim(lab, source, expected, finding)
 
 
-def expected_under(goals: Goals, expected: Expectation) -> Expectation:
+def expected_under(criteria: Criteria, expected: Expectation) -> Expectation:
     """A runner's profile may have no expert tier, and an expert solution then earns pass."""
-    return "pass" if expected == "expert" and goals.targets.expert is None else expected
+    return "pass" if expected == "expert" and criteria.targets.expert is None else expected
 
 
 def _was_noisy(finding: Finding, expected: Expectation) -> bool:
@@ -112,7 +113,7 @@ def holds(finding: Finding, expected: Expectation) -> bool | None:
     return is_correct and finding.tier in _ALLOWED_TIERS.get(expected, ())
 
 
-def claim(lab: Lab, source: Source, expected: Expectation, finding: Finding | None) -> Claim:
+def claim(lab: Lab, source: Submission, expected: Expectation, finding: Finding | None) -> Claim:
     file = source.name.removeprefix(f"labs/{lab.name}/")
     if finding is None:
         met, message = expected == "correct", "It passes every untimed check."

@@ -1,12 +1,14 @@
-"""The compiler's warnings about the student's own file."""
+"""The compiler's warnings about the student's own files."""
 
 import re
 from dataclasses import dataclass
 
-from perflab.toolchain.base import SUBMISSION
+from perflab.course.submission import Submission
+from perflab.grading.locations import PLACE, locate
+from perflab.grading.result import Location
 
 MAX_WARNINGS = 10
-_PLACE = rf"{re.escape(SUBMISSION)}:(\d+)(?::\d+)?"
+_PLACE = rf"{PLACE}(?::\d+)?"
 _OWN = re.compile(rf"^{_PLACE}: warning: (.*)$", re.MULTILINE)
 # A library's function that was handed one of the student's variables.
 _HANDED_OVER = re.compile(
@@ -14,21 +16,21 @@ _HANDED_OVER = re.compile(
 )
 
 
-@dataclass(frozen=True, order=True)
+@dataclass(frozen=True)
 class CompilerWarning:
-    line: int
+    location: Location
     text: str
 
 
-def own_warnings(output: str) -> list[CompilerWarning]:
-    """In the order of their lines. Inlining makes the compiler repeat itself, so each is once."""
-    found = {CompilerWarning(int(line), text) for line, text in _OWN.findall(output)}
-    found |= {CompilerWarning(int(line), text) for text, line in _HANDED_OVER.findall(output)}
-    return sorted(found)
+def own_warnings(output: str, source: Submission) -> list[CompilerWarning]:
+    """In the order of their lines, without the repeats that inlining causes."""
+    said = {*_OWN.findall(output), *((at, text) for text, at in _HANDED_OVER.findall(output))}
+    found = [CompilerWarning(at, text) for place, text in said if (at := locate(place, source))]
+    return sorted(found, key=lambda each: (each.location.file, each.location.line, each.text))
 
 
 def show_warnings(warnings: list[CompilerWarning], file: str) -> list[str]:
-    shown = [f"{file}:{each.line}: {_explained(each.text)}" for each in warnings[:MAX_WARNINGS]]
+    shown = [f"{each.location}: {_explained(each.text)}" for each in warnings[:MAX_WARNINGS]]
     more = len(warnings) - len(shown)
     return [*shown, f"{file}: and {more} more"] if more else shown
 

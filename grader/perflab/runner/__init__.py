@@ -1,1 +1,1 @@
-"""Looking after a runner: its health, its targets and its error rate."""
+"""`doctor`, `calibrate` and `audit`: checking a machine that grades."""

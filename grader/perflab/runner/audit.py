@@ -7,17 +7,18 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from perflab.course.lab import Lab
-from perflab.course.source import Source, code_digest
+from perflab.course.submission import Submission
 from perflab.errors import GraderError, UnfitMachineError
-from perflab.grading.examination import RejectedError, examine
+from perflab.grading.checks import RejectedError, run_checks
 from perflab.grading.grader import Grader, finding_for
 from perflab.grading.measuring import measure
 from perflab.grading.races import Races
+from perflab.grading.result import Outcome
 from perflab.grading.verification import Expectation, expected_under, holds, tier_expectations
-from perflab.results.model import Outcome, Record
+from perflab.records import Record
 from perflab.runner.audit_log import AuditLog
 from perflab.runner.conditions import Condition, beside, neighbour_cpu
-from perflab.runner.gauge import Cell
+from perflab.runner.gauge import GaugeSummary
 from perflab.stats.error_rates import upper_bound
 from perflab.stats.stopping import Tier
 
@@ -27,7 +28,7 @@ SHARES: dict[Condition, float] = {"idle": 1.0, "next door": 0.4, "bursty": 0.2}
 _VERDICTS_PER_JUDGE = 10
 
 
-class Verdict(Record):
+class AuditVerdict(Record):
     lab: str
     file: str
     expected: Expectation
@@ -44,7 +45,7 @@ class Verdict(Record):
         return self.holds is False and too_high
 
 
-class Count(Record):
+class VerdictCounts(Record):
     """The verdicts of one lab in one condition."""
 
     lab: str
@@ -61,7 +62,7 @@ class ErrorRate(Record):
     upper_bound_95: float
 
 
-class Identical(Record):
+class SelfRace(Record):
     """A lab's opponent against itself."""
 
     lab: str
@@ -78,18 +79,18 @@ class StaffAudit:
     runs: int
     repeats: int
 
-    def verdicts(self, lab: Lab) -> Iterator[Verdict]:
+    def verdicts(self, lab: Lab) -> Iterator[AuditVerdict]:
         """Those in the log, and as many new ones as are still wanted."""
         for source, expected in tier_expectations(lab):
             owed: list[Condition] = []
             for condition, wanted in self._wanted(lab, source).items():
-                stored = self._series(lab, source, condition).rows(Verdict)
+                stored = self._series(lab, source, condition).rows(AuditVerdict)
                 yield from stored
                 owed += [condition] * (wanted - len(stored))
             for first in range(0, len(owed), _VERDICTS_PER_JUDGE):
                 yield from self._give(lab, source, expected, owed[first:][:_VERDICTS_PER_JUDGE])
 
-    def _wanted(self, lab: Lab, source: Source) -> dict[Condition, int]:
+    def _wanted(self, lab: Lab, source: Submission) -> dict[Condition, int]:
         wanted = {
             condition: math.ceil(self.runs * share)
             for condition, share in SHARES.items()
@@ -99,37 +100,45 @@ class StaffAudit:
             wanted["idle"] = max(wanted["idle"], self.repeats)
         return wanted
 
-    def _series(self, lab: Lab, source: Source, condition: Condition) -> AuditLog:
-        goals = self.grader.goals(lab)
-        demand = f"{lab.opponents_fingerprint} {goals.thresholds or goals.targets}"
-        code = code_digest(source.data or b"")
+    def _series(self, lab: Lab, source: Submission, condition: Condition) -> AuditLog:
+        criteria = self.grader.criteria(lab)
+        demand = f"{lab.opponents_fingerprint} {criteria.thresholds or criteria.targets}"
+        code = source.code_digest
         return self.log.series(lab.name, lab.fingerprint, demand, source.name, code, condition)
 
     def _give(
-        self, lab: Lab, source: Source, expected: Expectation, conditions: Sequence[Condition]
-    ) -> list[Verdict]:
+        self, lab: Lab, source: Submission, expected: Expectation, conditions: Sequence[Condition]
+    ) -> list[AuditVerdict]:
         toolchain, given = self.grader.toolchain, []
         try:
-            with toolchain.turn(), examine(toolchain, lab, source, checked=False) as examined:
+            with (
+                toolchain.lease_machine(),
+                run_checks(toolchain, lab, source, checked=False) as accepted,
+            ):
                 for condition in conditions:
-                    given.append(self._judge(examined.races, lab, source, expected, condition))
+                    given.append(self._judge(accepted.races, lab, source, expected, condition))
                     self._series(lab, source, condition).add(given[-1])
         except RejectedError as error:
             raise GraderError(f"{source.name} should be correct. {error}") from error
         return given
 
     def _judge(
-        self, races: Races, lab: Lab, source: Source, expected: Expectation, condition: Condition
-    ) -> Verdict:
-        goals = self.grader.goals(lab)
-        expected = expected_under(goals, expected)
+        self,
+        races: Races,
+        lab: Lab,
+        source: Submission,
+        expected: Expectation,
+        condition: Condition,
+    ) -> AuditVerdict:
+        criteria = self.grader.criteria(lab)
+        expected = expected_under(criteria, expected)
         with beside(self.grader.toolchain.host, lab, condition):
             try:
-                finding = measure(races, lab, goals)
+                finding = measure(races, lab, criteria)
             except UnfitMachineError as error:
                 finding = finding_for(error)
-        figure = finding.of_staff if goals.thresholds else finding.metric
-        return Verdict(
+        figure = finding.of_staff if criteria.thresholds else finding.metric
+        return AuditVerdict(
             lab=lab.name,
             file=source.name.removeprefix(f"labs/{lab.name}/"),
             expected=expected,
@@ -142,11 +151,11 @@ class StaffAudit:
         )
 
 
-def _is_opponent(lab: Lab, source: Source) -> bool:
+def _is_opponent(lab: Lab, source: Submission) -> bool:
     return source == lab.opponents.get("pass", lab.starter())
 
 
-def count(verdicts: Sequence[Verdict]) -> list[Count]:
+def count(verdicts: Sequence[AuditVerdict]) -> list[VerdictCounts]:
     counts = []
     for lab, same_lab in groupby(verdicts, key=lambda verdict: verdict.lab):
         own = list(same_lab)
@@ -155,7 +164,7 @@ def count(verdicts: Sequence[Verdict]) -> list[Count]:
                 wrong = sum(verdict.holds is False for verdict in found)
                 false_passes = sum(verdict.is_false_pass for verdict in found)
                 counts.append(
-                    Count(
+                    VerdictCounts(
                         lab=lab,
                         condition=condition,
                         runs=len(found),
@@ -167,13 +176,13 @@ def count(verdicts: Sequence[Verdict]) -> list[Count]:
     return counts
 
 
-def against_itself(verdicts: Sequence[Verdict]) -> list[Identical]:
+def against_itself(verdicts: Sequence[AuditVerdict]) -> list[SelfRace]:
     rows = []
     for lab, own in groupby(verdicts, key=lambda verdict: verdict.lab):
         readings = [each.reading for each in own if each.is_opponent and each.reading]
         within, within_tenth = (sum(abs(r - 1) <= room for r in readings) for room in (0.02, 0.1))
         rows.append(
-            Identical(
+            SelfRace(
                 lab=lab,
                 runs=len(readings),
                 within=within,
@@ -184,7 +193,9 @@ def against_itself(verdicts: Sequence[Verdict]) -> list[Identical]:
     return rows
 
 
-def error_rates(cells: Sequence[Cell], verdicts: Sequence[Verdict]) -> dict[str, ErrorRate]:
+def error_rates(
+    cells: Sequence[GaugeSummary], verdicts: Sequence[AuditVerdict]
+) -> dict[str, ErrorRate]:
     """Each is out of the decided verdicts that could have been wrong in that way."""
     under: Counter[Outcome] = sum((Counter(cell.under) for cell in cells), Counter())
     over: Counter[Outcome] = sum((Counter(cell.over) for cell in cells), Counter())
@@ -213,7 +224,7 @@ def _rate(errors: int, trials: int) -> ErrorRate:
     return ErrorRate(count=errors, of=trials, upper_bound_95=bound)
 
 
-def must_run_alone(counts: Sequence[Count]) -> list[str]:
+def must_run_alone(counts: Sequence[VerdictCounts]) -> list[str]:
     """The labs whose verdicts are wrong with a neighbour on another core, and right without."""
     erring = {
         (each.lab, each.condition) for each in counts if each.false_passes + each.false_failures

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import TypeVar
 
 from perflab.files import read_json, write_atomically
-from perflab.results.model import Environment, Record
+from perflab.records import Record
+from perflab.toolchain.environment import Environment
 
-Row = TypeVar("Row", bound=Record)
+LogEntry = TypeVar("LogEntry", bound=Record)
 
 
 def _short_hash(text: str) -> str:
@@ -29,7 +30,7 @@ class AuditLog:
         """The verdicts of one solution in one condition. A changed key starts a new series."""
         return AuditLog(self.folder / lab / _short_hash(repr(key)))
 
-    def rows(self, kind: type[Row]) -> list[Row]:
+    def rows(self, kind: type[LogEntry]) -> list[LogEntry]:
         return [read_json(path, kind) for path in sorted(self.folder.glob("*.json"))]
 
     def add(self, row: Record) -> None:

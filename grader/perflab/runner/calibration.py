@@ -2,17 +2,18 @@
 
 from collections.abc import Mapping
 from itertools import islice
+from pathlib import Path
 
+from perflab import figures
 from perflab.course.lab import Lab
 from perflab.course.manifests import Thresholds
-from perflab.course.profiles import Calibration
-from perflab.course.source import Source
+from perflab.course.submission import Submission
 from perflab.errors import GraderError, UnfitMachineError
-from perflab.grading.examination import RejectedError, examine
-from perflab.grading.goals import default_goals
+from perflab.grading.checks import RejectedError, run_checks
+from perflab.grading.profiles import Calibration
+from perflab.grading.result import Metric, Outcome, Targets
+from perflab.grading.targets import default_criteria
 from perflab.grading.verdict import too_few
-from perflab.results import figures
-from perflab.results.model import Metric, Outcome, Targets
 from perflab.stats.interval import Interval
 from perflab.stats.sequential import LOOKS, latest_look
 from perflab.stats.stopping import Tally
@@ -28,12 +29,12 @@ class NoEffectError(Exception):
     """The lab's control never found its effect."""
 
 
-def measure_fully(toolchain: Toolchain, lab: Lab, source: Source) -> Interval:
+def measure_fully(toolchain: Toolchain, lab: Lab, source: Submission) -> Interval:
     """As many rounds as the longest verdict takes, dropped by the same rule."""
     tally = Tally()
     try:
-        with examine(toolchain, lab, source, timed=False) as examined:
-            samples = tally.samples(examined.races.against_baseline())
+        with run_checks(toolchain, lab, source, timed=False) as accepted:
+            samples = tally.samples(accepted.races.against_baseline())
             values = [sample.value for sample in islice(samples, LOOKS[-1])]
     except RejectedError as error:
         raise GraderError(f"{source.name} should be correct. {error}") from error
@@ -61,7 +62,7 @@ def calibrate(toolchain: Toolchain, lab: Lab, *, worked_before: bool) -> Calibra
     measured: dict[str, Interval] = {}
     try:
         for source in sources:
-            measured[source.name.rpartition("/")[2]] = measure_fully(toolchain, lab, source)
+            measured[Path(source.name).stem] = measure_fully(toolchain, lab, source)
     except NoEffectError as error:
         if measured or worked_before:
             raise TooNoisyError(str(error)) from error  # the effect is there, but not just now
@@ -71,9 +72,11 @@ def calibrate(toolchain: Toolchain, lab: Lab, *, worked_before: bool) -> Calibra
     elif kind == "speedup":
         targets, remark = derive_targets(measured)
     else:
-        defaults = default_goals(lab, toolchain.host.architecture).targets
-        targets, remark = confirm_accuracy(defaults, measured["reference.cpp"])
-    metrics = {name: Metric(kind=kind, **vars(value)) for name, value in measured.items()}
+        defaults = default_criteria(lab, toolchain.host.architecture).targets
+        targets, remark = confirm_accuracy(defaults, measured["reference"])
+    metrics = {
+        name + lab.suffix: Metric(kind=kind, **vars(value)) for name, value in measured.items()
+    }
     return Calibration(
         fingerprint=lab.fingerprint, targets=targets, remark=remark, measured=metrics
     )
@@ -90,20 +93,20 @@ def estimate_targets(
     measured: Mapping[str, Interval], thresholds: Thresholds
 ) -> tuple[Targets | None, str]:
     """The speed-ups that the thresholds come to on this runner, for the student edition."""
-    gain = measured["reference.cpp"].median
+    gain = measured["reference"].median
     if gain < least_gain(thresholds.pass_):
         return None, f"The reference gains only {figures.level(gain, 'speedup')} on this runner."
     passing = float(f"{gain * thresholds.pass_:.3g}")
     if thresholds.expert is None:
         return Targets(pass_=passing), ""
-    expert = float(f"{measured['expert.cpp'].median * thresholds.expert:.3g}")
+    expert = float(f"{measured['expert'].median * thresholds.expert:.3g}")
     if expert <= gain:
         return Targets(pass_=passing), "No estimate for expert: here the reference would reach it."
     return Targets(pass_=passing, expert=expert), ""
 
 
 def derive_targets(measured: Mapping[str, Interval]) -> tuple[Targets | None, str]:
-    reference = measured["reference.cpp"]
+    reference = measured["reference"]
     gain = figures.level(reference.median, "speedup")
     if reference.median < LEAST_GAIN:
         return None, f"The reference gains only {gain} on this runner."
@@ -111,8 +114,8 @@ def derive_targets(measured: Mapping[str, Interval]) -> tuple[Targets | None, st
     passing = place_target(1.0, [Interval(1, 1, 1), *weak], reference)
     if passing is None:
         return None, f"On this runner the reference, at {gain}, cannot be told from a weak fix."
-    if "expert.cpp" not in measured:
+    if "expert" not in measured:
         return Targets(pass_=passing), ""
-    expert = place_target(reference.median, [reference], measured["expert.cpp"])
+    expert = place_target(reference.median, [reference], measured["expert"])
     remark = "" if expert else "No expert tier: here that solution is too close to the reference."
     return Targets(pass_=passing, expert=expert), remark

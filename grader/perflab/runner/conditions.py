@@ -7,7 +7,7 @@ from typing import Literal
 
 from perflab.course.lab import Lab
 from perflab.errors import GraderError
-from perflab.machine.host import Host
+from perflab.host.cpu import Host
 from perflab.runner import neighbour
 from perflab.toolchain.process import started
 

@@ -10,13 +10,14 @@ from pathlib import Path
 
 from perflab.course.lab import Lab
 from perflab.course.manifests import LabEntry, LabManifest
-from perflab.course.source import Source
-from perflab.grading.examination import examine
-from perflab.results.model import Outcome, Record
+from perflab.course.submission import Submission
+from perflab.grading.checks import run_checks
+from perflab.grading.result import Outcome
+from perflab.records import Record
 from perflab.runner.audit_log import AuditLog
 from perflab.runner.conditions import Condition, beside
 from perflab.stats.error_rates import simulated_pass_rate
-from perflab.stats.stopping import Conclusion, Decision, Trial, decide
+from perflab.stats.stopping import Conclusion, TierDecision, Trial, decide
 from perflab.toolchain.base import Toolchain
 
 GAUGE = "gauge"
@@ -27,13 +28,13 @@ UNDER, OVER = 0.9, 1.25  # the solution's speed, as a multiple of its target
 
 
 @dataclass(frozen=True)
-class Subject:
+class GaugeSolution:
     lab: Lab
-    source: Source
+    source: Submission
     speedup: float
 
 
-class Run(Record):
+class GaugeRun(Record):
     """One series of rounds, judged against both targets."""
 
     under: Outcome
@@ -41,7 +42,7 @@ class Run(Record):
     reading: float | None
 
 
-class Cell(Record):
+class GaugeSummary(Record):
     """One subject in one condition."""
 
     lab: str
@@ -60,35 +61,39 @@ class Simulated(Record):
     under_target: float
 
 
-def gauge_subjects(root: Path) -> list[Subject]:
+def gauge_subjects(root: Path) -> list[GaugeSolution]:
     fields = {"schema": 1, "title": "", "difficulty": "easy", "minutes": 1, "item": "call"}
     manifest = LabManifest.model_validate(
         {**fields, "hints": ["", "", ""], "targets": {"x86_64": {"pass": 2}}}
     )
     lab = Lab(root, root / "grader" / GAUGE, "", LabEntry(name=GAUGE), manifest, 0, 0)
-    code = lab.starter().data or b""
+    code = lab.starter().text
     return [
-        Subject(lab, Source(GAUGE, b"#define SPEEDUP %d\n%b" % (speedup, code)), speedup)
+        GaugeSolution(
+            lab, Submission.of_file(GAUGE, b"#define SPEEDUP %d\n%b" % (speedup, code)), speedup
+        )
         for speedup in GAUGE_SPEEDUPS
     ]
 
 
-def judge_both_ways(trials: Iterable[Trial], speedup: float) -> Run:
+def judge_both_ways(trials: Iterable[Trial], speedup: float) -> GaugeRun:
     for_under, for_over = itertools.tee(trials)
     under = decide(for_under, {"pass": speedup / UNDER})
     over = decide(for_over, {"pass": speedup / OVER})
     reading = under.interval.median if under.interval else None
-    return Run(under=_outcome(under), over=_outcome(over), reading=reading)
+    return GaugeRun(under=_outcome(under), over=_outcome(over), reading=reading)
 
 
-def _outcome(decision: Decision) -> Outcome:
+def _outcome(decision: TierDecision) -> Outcome:
     names = {Conclusion.EARNED: Outcome.PASS, Conclusion.BELOW: Outcome.BELOW_TARGET}
     return names.get(decision.conclusion, Outcome.INCONCLUSIVE)
 
 
-def summarise(subject: Subject, condition: Condition, runs: Sequence[Run]) -> Cell:
+def summarise(
+    subject: GaugeSolution, condition: Condition, runs: Sequence[GaugeRun]
+) -> GaugeSummary:
     readings = [run.reading for run in runs if run.reading]
-    return Cell(
+    return GaugeSummary(
         lab=subject.lab.name,
         speedup=subject.speedup,
         condition=condition,
@@ -99,23 +104,23 @@ def summarise(subject: Subject, condition: Condition, runs: Sequence[Run]) -> Ce
     )
 
 
-def run_once(toolchain: Toolchain, subject: Subject, condition: Condition) -> Run:
+def run_once(toolchain: Toolchain, subject: GaugeSolution, condition: Condition) -> GaugeRun:
     with (
-        toolchain.turn(),
-        examine(toolchain, subject.lab, subject.source, checked=False) as examined,
+        toolchain.lease_machine(),
+        run_checks(toolchain, subject.lab, subject.source, checked=False) as accepted,
         beside(toolchain.host, subject.lab, condition),
     ):
-        return judge_both_ways(examined.races.against_baseline(), subject.speedup)
+        return judge_both_ways(accepted.races.against_baseline(), subject.speedup)
 
 
-def audit_gauge(toolchain: Toolchain, log: AuditLog, runs: int) -> Iterator[Cell]:
+def audit_gauge(toolchain: Toolchain, log: AuditLog, runs: int) -> Iterator[GaugeSummary]:
     """Counts the runs in the log, and makes as many new ones as are still wanted."""
     for subject in gauge_subjects(toolchain.root):
         for condition, share in SHARES.items():
             series = log.series(GAUGE, subject.lab.fingerprint, str(subject.speedup), condition)
-            for _ in range(math.ceil(runs * share) - len(series.rows(Run))):
+            for _ in range(math.ceil(runs * share) - len(series.rows(GaugeRun))):
                 series.add(run_once(toolchain, subject, condition))
-            yield summarise(subject, condition, series.rows(Run))
+            yield summarise(subject, condition, series.rows(GaugeRun))
 
 
 def simulate(runs: int) -> list[Simulated]:

@@ -6,8 +6,8 @@ from typing import Literal
 
 from perflab.course.manifests import Needs
 from perflab.errors import UnfitMachineError
-from perflab.machine.host import Host, parse_cpu_list
-from perflab.results.model import Record
+from perflab.host.cpu import Host, parse_cpu_list
+from perflab.records import Record
 
 TUNE = "sudo tools/tune-host.sh apply"
 _CPU = "sys/devices/system/cpu"

@@ -1,1 +1,1 @@
-"""What the MkDocs site takes from the course: labs, listings, measurements and charts."""
+"""`site` and `experiment`: the MkDocs site, and the measurements that its chapters quote."""

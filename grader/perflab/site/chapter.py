@@ -7,12 +7,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
+from perflab import figures
 from perflab.errors import UsageError
 from perflab.files import read_json, suggestion
-from perflab.render.charts import Axis, bar_chart, line_chart
-from perflab.results import figures
 from perflab.site.drawings import chart_figure
-from perflab.workbench.experiments import CLOCK, Experiment, Measured, innermost_loops
+from perflab.site.experiments import CLOCK, Experiment, ExperimentResults, innermost_loops
+from perflab.ui.charts import Axis, bar_chart, line_chart
 
 Scale = Literal["linear", "log", "bytes"]
 
@@ -28,11 +28,11 @@ class Chapter:
         return Experiment(self.root, self.name)
 
     @cached_property
-    def _measured(self) -> Measured:
+    def _measured(self) -> ExperimentResults:
         """The reader's own, if they are asked for and have all that the text quotes."""
         published = self._experiment.published()
         if self.own_figures and self._experiment.own_file.exists():
-            own = read_json(self._experiment.own_file, Measured)
+            own = read_json(self._experiment.own_file, ExperimentResults)
             if own.values.keys() >= published.values.keys():
                 return own
         return published

@@ -6,14 +6,14 @@ from html import escape
 from itertools import groupby
 from pathlib import Path
 
+from perflab import figures
 from perflab.course.course import Course
-from perflab.course.edition_files import GENERATED_MARK, is_generated
 from perflab.course.lab import Lab, unit_heading
+from perflab.course.paths import GENERATED_MARK, is_generated
 from perflab.errors import UsageError
 from perflab.files import MAX_SETTINGS_BYTES, read_text, write_atomically
-from perflab.results import figures
-from perflab.site.readme_links import LISTINGS, LISTINGS_HEADING, with_site_links
 
+LISTINGS_HEADING = "The interface and the starter"
 Navigation = list[dict[str, "str | Navigation"]]
 
 
@@ -126,15 +126,20 @@ def _path(course: Course) -> Iterator[tuple[str, list[tuple[str | None, list[Lab
         yield "Further reading", [(chapter, []) for chapter in sorted(unread)]
 
 
+def listed_files(lab: Lab) -> list[str]:
+    starter = lab.starter()
+    return [f"labs/{lab.name}/task.hpp", *map(starter.path_of, starter.files)]
+
+
 def _lab_page(course: Course, lab: Lab) -> str:
+    """Its links are as the README's, and ReadmeLinks rewrites them all."""
     manifest = lab.manifest
     readme = re.sub(r"\A\s*# .*\n", "", _read(lab.folder / "README.md"))
-    readme = with_site_links(readme, course, lab)
     facts = {"Effort": f"{manifest.difficulty}, about {manifest.minutes} minutes{_optional(lab)}"}
     if manifest.chapter:
-        facts["Read first"] = _chapter_link(course.root, manifest.chapter, "../")
+        facts["Read first"] = _chapter_link(course.root, manifest.chapter, "../../docs/")
     if earlier := [each.name for each in course.labs if each.name in manifest.after]:
-        facts["Solve first"] = ", ".join(f"[{name}]({name}.md)" for name in earlier)
+        facts["Solve first"] = ", ".join(f"[{name}](../{name}/README.md)" for name in earlier)
     if thresholds := manifest.thresholds:
         facts["Pass"] = f"{figures.share(thresholds.pass_)} of the reference's speed"
         if thresholds.expert:
@@ -149,8 +154,7 @@ def _lab_page(course: Course, lab: Lab) -> str:
     if needs := list(filter(None, (manifest.needs.architecture, cores))):
         facts["Needs"] = ", ".join(needs)
     listings = (
-        f'````cpp title="labs/{lab.name}/{file}"\n{_read(lab.folder / file)}\n````'
-        for file in LISTINGS
+        f'````cpp title="{file}"\n{_read(course.root / file)}\n````' for file in listed_files(lab)
     )
     summary = "\n".join(f"- **{name}:** {fact}" for name, fact in facts.items())
     heading = f"## {LISTINGS_HEADING}"

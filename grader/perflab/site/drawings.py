@@ -5,7 +5,7 @@ from html import escape
 from pathlib import Path
 
 from perflab.files import MAX_SETTINGS_BYTES, read_text
-from perflab.results.model import Environment
+from perflab.toolchain.environment import Environment
 
 
 def diagram(root: Path, name: str, caption: str) -> str:

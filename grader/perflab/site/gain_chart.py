@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from perflab import figures
 from perflab.files import read_json
-from perflab.render.charts import Axis, line_chart
-from perflab.results import figures
 from perflab.site.drawings import chart_figure
+from perflab.ui.charts import Axis, line_chart
 from perflab.workbench.gains import Gains, gains_file
 
 

@@ -10,6 +10,7 @@ from perflab.course.course import load_course
 from perflab.site import course_pages, drawings
 from perflab.site.chapter import Chapter
 from perflab.site.gain_chart import gain_chart
+from perflab.site.readme_links import ReadmeLinks
 
 _OF_A_CHAPTER = (
     *("value", "time", "clock", "cycles", "ratio", "number", "cache"),
@@ -22,6 +23,7 @@ def define_env(env: Any) -> None:
     root = Path(env.conf["config_file_path"]).resolve().parent
     course = load_course(root)
     course_pages.write_lab_pages(course)
+    env.conf["markdown_extensions"].append(ReadmeLinks(course, lambda: env.page.file.src_uri))
     for section in env.conf["nav"]:
         if "Course" in section:
             section["Course"] = [section["Course"][0], *course_pages.navigation(course)]

@@ -1,65 +1,59 @@
-"""Turns the links of a lab's README, which suit the repository, into links that suit the site."""
+"""Turns the links on a lab's page, which are written for the repository, into the site's."""
 
 import posixpath
-import re
-from urllib.parse import unquote
+from collections.abc import Callable
+from urllib.parse import unquote, urlsplit
+from xml.etree.ElementTree import Element
+
+from markdown import Extension, Markdown
+from markdown.treeprocessors import Treeprocessor
+from markdown.util import AMP_SUBSTITUTE
 
 from perflab.course.course import Course
-from perflab.course.lab import Lab
-
-LISTINGS = ("task.hpp", "baseline.cpp")
-LISTINGS_HEADING = "The interface and the starter"
-
-# Code is matched so that it is passed over: `table[i](x)` looks like a link.
-_CODE = r"(?P<fence>`+|~~~+)(?s:.*?)(?P=fence)|(?<=\n\n)(?: {4}.*\n?)+"
-_TARGET = r"(?P<target><[^>\n]*>|(?:[^\s()]|\([^\s()]*\))+)(?P<title> +[\"'].*?[\"'])?"
-_TEXT = r"(?P<image>!?)\[(?P<text>(?:[^\[\]]|\[[^\[\]]*\])*)\]"
-_INLINE = re.compile(rf"{_CODE}|{_TEXT}\( *{_TARGET} *\)")
-_DEFINITION = re.compile(rf"{_CODE}|^ {{0,3}}\[(?P<label>[^\]\n]+)\]: *{_TARGET} *$", re.MULTILINE)
-_REFERENCE = re.compile(rf"{_CODE}|{_TEXT}(?:\[(?P<label>[^\]]*)\])?(?!\()")
+from perflab.site.course_pages import LISTINGS_HEADING, listed_files
 
 
-def with_site_links(readme: str, course: Course, lab: Lab) -> str:
+class ReadmeLinks(Extension, Treeprocessor):
     """A link to a file that the site does not show becomes its text."""
-    dropped = set()
 
-    def inline(link: re.Match[str]) -> str:
-        if link["target"] is None:
-            return link[0]
-        address = _address(link["target"], course, lab)
-        if address is None:
-            return link["text"]
-        return f"{link['image']}[{link['text']}]({address}{link['title'] or ''})"
+    def __init__(self, course: Course, current_page: Callable[[], str]) -> None:
+        super().__init__()
+        self._course, self._current_page = course, current_page
 
-    def definition(line: re.Match[str]) -> str:
-        if line["target"] is None:
-            return line[0]
-        address = _address(line["target"], course, lab)
-        if address is None:
-            dropped.add(line["label"].lower())
-            return ""
-        return f"[{line['label']}]: {address}{line['title'] or ''}"
+    def extendMarkdown(self, md: Markdown) -> None:  # noqa: N802
+        # After links are parsed, at 20, and before MkDocs resolves them, at 0.
+        md.treeprocessors.register(self, "readme_links", 10)
 
-    def reference(link: re.Match[str]) -> str:
-        label = link["label"] or link["text"] or ""
-        return link["text"] if label.lower() in dropped else link[0]
+    def run(self, root: Element) -> None:
+        page = self._current_page()
+        lab = next((lab.name for lab in self._course.labs if page == f"labs/{lab.name}.md"), None)
+        for tag, attribute in (("a", "href"), ("img", "src")) if lab else ():
+            for link in list(root.iter(tag)):
+                if (address := self._address(link.get(attribute, ""), str(lab))) is not None:
+                    link.set(attribute, address)
+                else:
+                    link.tag, link.text, link.attrib = "span", link.get("alt", link.text), {}
 
-    return _REFERENCE.sub(reference, _DEFINITION.sub(definition, _INLINE.sub(inline, readme)))
-
-
-def _address(target: str, course: Course, lab: Lab) -> str | None:
-    if re.match(r"<?(#|//|[A-Za-z][\w+.-]*:)", target):
-        return target
-    file, mark, anchor = target.strip("<>").partition("#")
-    path = posixpath.normpath(posixpath.join("/labs", lab.name, unquote(file))).lstrip("/")
-    for name in (entry.name for unit in course.manifest.units for entry in unit.labs):
-        page = "" if name == lab.name else f"{name}.md"
-        # The page of a lab that is off has no sections.
-        is_on = any(each.name == name for each in course.labs)
-        if path in (f"labs/{name}", f"labs/{name}/README.md"):
-            return f"{name}.md{mark + anchor if is_on else ''}"
-        if is_on and path in (f"labs/{name}/{listing}" for listing in LISTINGS):
-            return f"{page}#{LISTINGS_HEADING.lower().replace(' ', '-')}"
-    if path.startswith("docs/") and path.endswith(".md") and (course.root / path).is_file():
-        return f"../{path.removeprefix('docs/')}{mark}{anchor}"
-    return None
+    def _address(self, target: str, lab: str) -> str | None:
+        url, course = urlsplit(target), self._course
+        # An email address in angle brackets is hidden in placeholders by now.
+        if url.scheme or url.netloc or not url.path or target.startswith(AMP_SUBSTITUTE):
+            return target
+        path = posixpath.normpath(posixpath.join("/labs", lab, unquote(url.path))).lstrip("/")
+        anchor = f"#{url.fragment}" if url.fragment else ""
+        labs = {each.name: each for each in course.labs}
+        for name in (entry.name for unit in course.manifest.units for entry in unit.labs):
+            if path in (f"labs/{name}", f"labs/{name}/README.md"):
+                return (
+                    f"{name}.md{anchor if name in labs else ''}"  # one that is off has no sections
+                )
+            if (
+                name in labs
+                and path.startswith(f"labs/{name}/")
+                and path in listed_files(labs[name])
+            ):
+                page = "" if name == lab else f"{name}.md"
+                return f"{page}#{LISTINGS_HEADING.lower().replace(' ', '-')}"
+        if path.startswith("docs/") and path.endswith(".md") and (course.root / path).is_file():
+            return f"../{path.removeprefix('docs/')}{anchor}"
+        return None

@@ -66,7 +66,7 @@ class Tally:
 
 
 @dataclass(frozen=True)
-class Decision:
+class TierDecision:
     conclusion: Conclusion
     tier: Tier | None
     undecided: Tier | None  # a tier above the earned one, which was neither reached nor missed
@@ -78,7 +78,7 @@ class Decision:
         return self.intervals.get(self.tier or "pass")
 
 
-def decide(trials: Iterable[Trial], targets: Mapping[Tier, float]) -> Decision:
+def decide(trials: Iterable[Trial], targets: Mapping[Tier, float]) -> TierDecision:
     tally = Tally()
     tests: dict[Tier, list[SequentialTest]] = {}
     firsts: dict[Tier, list[float]] = {tier: [] for tier in targets}
@@ -99,11 +99,15 @@ def decide(trials: Iterable[Trial], targets: Mapping[Tier, float]) -> Decision:
         if (interval := _shown_interval(group[0], firsts[tier]))
     }
     if sides.get("expert") == {Side.ABOVE}:
-        return Decision(Conclusion.EARNED, "expert", None, intervals, tally)
+        return TierDecision(Conclusion.EARNED, "expert", None, intervals, tally)
     if sides.get("pass") == {Side.ABOVE}:
         is_open = sides.get("expert", {Side.BELOW}) != {Side.BELOW}
-        return Decision(Conclusion.EARNED, "pass", "expert" if is_open else None, intervals, tally)
-    return Decision(_without_a_tier(sides.get("pass", {Side.OPEN})), None, None, intervals, tally)
+        return TierDecision(
+            Conclusion.EARNED, "pass", "expert" if is_open else None, intervals, tally
+        )
+    return TierDecision(
+        _without_a_tier(sides.get("pass", {Side.OPEN})), None, None, intervals, tally
+    )
 
 
 def _shown_interval(test: SequentialTest, readings: Sequence[float]) -> Interval | None:

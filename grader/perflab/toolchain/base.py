@@ -11,14 +11,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, Literal
 
+from perflab.course.cmake_settings import cmake_command
 from perflab.course.lab import Lab
 from perflab.course.manifests import Needs
+from perflab.course.submission import Submission
 from perflab.errors import GraderError, UnfitMachineError, UsageError
 from perflab.files import read_json
-from perflab.machine.host import Host
-from perflab.machine.leases import Lease, lease_cores, lease_machine
-from perflab.results.model import Environment, Record
+from perflab.host.cpu import Host
+from perflab.host.leases import Lease, lease_cores, lease_machine
+from perflab.records import Record
 from perflab.stats.stopping import Tier
+from perflab.toolchain.environment import Environment
 from perflab.toolchain.limits import COMPILERS_AT_ONCE
 from perflab.toolchain.process import Child, Finished, run
 
@@ -26,7 +29,7 @@ Build = Literal["optimised", "address", "thread"]
 Status = Callable[[str], None]
 
 # The judge's commands and replies, and the kit's layout. harness.cmake states its own.
-PROTOCOL = 3
+PROTOCOL = 4
 PROBE_SECONDS = 8
 
 # The compiler of docker/Dockerfile, which gives official grades.
@@ -35,7 +38,7 @@ OFFICIAL_COMPILER = "GCC 14"
 # A sandbox's processes start in an empty, writable folder, and find these beside it.
 KIT = "../kit"
 COMMON_HEADERS = "../headers/common_headers.hpp"
-SUBMISSION = "../submission/solution.cpp"
+SUBMISSION = "../submission"
 
 
 class Recipe(Record):
@@ -54,6 +57,7 @@ class Kit:
     folder: Path
     recipe: Recipe
     builds: tuple[Build, ...]
+    compile_seconds: int
 
     @property
     def baseline_stamp(self) -> Path:
@@ -118,8 +122,8 @@ class Toolchain(ABC):
         $TMPDIR is an empty folder, and "$@" is what to put before a sanitized program.
         """
 
-    def turn(self) -> AbstractContextManager[None]:
-        """The whole machine, for building and for the workbench."""
+    def lease_machine(self) -> AbstractContextManager[None]:
+        """For building, and for the workbench."""
         return lease_machine(self._waiting_for)
 
     def lease(self, needs: Needs) -> AbstractContextManager[Lease]:
@@ -146,26 +150,24 @@ class Toolchain(ABC):
 
     def kit(self, lab: Lab) -> Kit:
         """Brings the lab's trusted parts up to date."""
-        builds: tuple[Build, ...] = ("optimised", "address")
-        if lab.manifest.needs.cores > 1:
-            builds += ("thread",)
+        builds: tuple[Build, ...] = ("optimised", *lab.manifest.sanitizers)
         folder = self.build_folder / "kits" / lab.name
         # By content, not by date: a file restored from an archive can be older than its object.
         lab_stamp = folder / f"lab-{lab.build_digest}"
         if not lab_stamp.exists():
-            with self.turn():
+            with self.lease_machine():
                 if not lab_stamp.exists():  # unless the run that we waited for has built it
                     self._clear_outdated(lab)
                     workers = (f"{lab.name}.baseline.{build}" for build in builds)
                     headers = (f"flags.{build}.headers" for build in builds)
-                    self._build(f"{lab.name}.judge", *workers, *headers)
+                    self._build(lab, f"{lab.name}.judge", *workers, *headers)
                     lab_stamp.touch()
         recipe = read_json(folder / "recipe.json", Recipe)
         if recipe.protocol != PROTOCOL:
             raise UsageError(
                 "This course is from another release of perflab. Run its own ./perflab instead."
             )
-        return Kit(folder, recipe, builds)
+        return Kit(folder, recipe, builds, lab.manifest.build.seconds)
 
     def opponents(self, lab: Lab) -> dict[Tier, Path]:
         """Brings the staff's executables up to date. No sandbox can see their folder."""
@@ -176,11 +178,13 @@ class Toolchain(ABC):
         paths = {tier: folder / Path(source.name).stem for tier, source in lab.opponents.items()}
         stamp = folder / f"staff-{lab.opponents_fingerprint}"
         if not stamp.exists():
-            with self.turn():
+            with self.lease_machine():
                 if not stamp.exists():
                     objects = self.build_folder.glob(f"CMakeFiles/{lab.name}.opponent.*")
                     self._remove(folder, *objects)
-                    self._build(*(f"{lab.name}.opponent.{path.name}" for path in paths.values()))
+                    self._build(
+                        lab, *(f"{lab.name}.opponent.{path.name}" for path in paths.values())
+                    )
                     stamp.touch()
         return paths
 
@@ -199,7 +203,11 @@ class Toolchain(ABC):
         for folder in folders:
             shutil.rmtree(folder, ignore_errors=True)
 
-    def _build(self, *targets: str) -> None:
+    def _build(self, lab: Lab, *targets: str) -> None:
+        # CMake configures only this lab, which takes a fraction of the time for all.
+        settings = lab.manifest.model_dump(include={"needs", "build"}, exclude_none=True)
+        command = cmake_command(lab.folder.relative_to(self.root).as_posix(), settings)
+        (self.build_folder / "labs.cmake").write_text(command)
         options = ["-GNinja", "-DCMAKE_CXX_COMPILER=g++", "-DPERFLAB_FOR_GRADER=ON"]
         # Each job may take 250 MB.
         jobs = f"-j{min(len(self.host.allowed), 3)}"
@@ -223,7 +231,7 @@ class Toolchain(ABC):
                     raise GraderError(f"The lab's own files did not build.\n{log[-4000:]}")
 
     @contextmanager
-    def sandbox(self, kit: Kit, source: bytes) -> Iterator[Sandbox]:
+    def sandbox(self, kit: Kit, source: Submission) -> Iterator[Sandbox]:
         runs = self.build_folder / "runs"
         runs.mkdir(exist_ok=True)
         for folder in runs.iterdir():
@@ -231,8 +239,6 @@ class Toolchain(ABC):
                 shutil.rmtree(folder, ignore_errors=True)  # what a killed grader left
         own = f"{os.getpid()}-"
         with tempfile.TemporaryDirectory(prefix=own, dir=runs, ignore_cleanup_errors=True) as name:
-            submission = Path(name, "submission", "solution.cpp")
-            submission.parent.mkdir()
-            submission.write_bytes(source)
+            source.write(Path(name, "submission"))
             with self._sandbox(kit, Path(name)) as sandbox:
                 yield sandbox

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from perflab.errors import UnfitMachineError
 from perflab.files import write_atomically
-from perflab.results.model import Environment
 from perflab.toolchain.base import PROBE_SECONDS, Kit, Sandbox, Toolchain
+from perflab.toolchain.environment import Environment
 from perflab.toolchain.image import docker, ensure_image, require_engine
 from perflab.toolchain.limits import CONTAINER_MIB, WORK_MIB
 from perflab.toolchain.process import Child, Finished, run, started, within
@@ -128,8 +128,8 @@ class ContainerToolchain(Toolchain):
     def _sandbox(self, kit: Kit, private: Path) -> Iterator[Sandbox]:
         submission = private / "submission"
         # Whatever the umask, the container's user must read these. `private` keeps others out.
-        submission.chmod(0o755)
-        (submission / "solution.cpp").chmod(0o644)
+        for path in (submission, *submission.rglob("*")):
+            path.chmod(0o755 if path.is_dir() else 0o644)
         cpus = sorted(os.sched_getaffinity(0))  # inside a lease, its cores
         options = [
             "--interactive",

@@ -5,7 +5,7 @@ import os
 import shutil
 from pathlib import Path
 
-from perflab.course.source import text_digest
+from perflab.course.submission import text_digest
 from perflab.errors import UnfitMachineError
 from perflab.toolchain.base import Status
 from perflab.toolchain.process import run

@@ -1,7 +1,6 @@
 """What compiling one submission may take. docs/grading.md states these limits."""
 
 # Several times what <bits/stdc++.h>, <immintrin.h> and <regex> need together under the sanitizers.
-COMPILE_SECONDS = 60
 COMPILE_MIB = 2048
 PROGRAM_MIB = 64
 COMPILERS_AT_ONCE = 2

@@ -10,15 +10,15 @@ from functools import cached_property
 from pathlib import Path
 
 from perflab.errors import UnfitMachineError
-from perflab.results.model import Environment
 from perflab.toolchain.base import PROBE_SECONDS, Kit, Sandbox, Toolchain
 from perflab.toolchain.cmake_path import cmake_path
+from perflab.toolchain.environment import Environment
 from perflab.toolchain.process import Child, Finished, run, started
 
 _TOOLS = ("g++", "cmake", "ninja", "addr2line", "flock", "prlimit", "timeout")
 _OLDEST_GCC = 12
 _OLDEST_CMAKE = [3, 25]
-_MEND = "Run tools/setup.sh in the course's folder."
+_REMEDY = "Run tools/setup.sh in the course's folder."
 
 
 def clean_environment(temporary: Path) -> dict[str, str]:
@@ -49,19 +49,19 @@ class NativeToolchain(Toolchain):
     @cached_property
     def _environment(self) -> Environment:
         if missing := [tool for tool in _TOOLS if not shutil.which(tool)]:
-            raise UnfitMachineError(f"Not installed: {', '.join(missing)}. {_MEND}")
+            raise UnfitMachineError(f"Not installed: {', '.join(missing)}. {_REMEDY}")
         version = run(["g++", "-dumpfullversion"]).output.strip()
         major = version.split(".")[0]
         if not major.isdigit() or int(major) < _OLDEST_GCC:
-            raise UnfitMachineError(f"g++ must be GCC {_OLDEST_GCC} or later: {version}. {_MEND}")
+            raise UnfitMachineError(f"g++ must be GCC {_OLDEST_GCC} or later: {version}. {_REMEDY}")
         return self.describe(f"GCC {version}")
 
     def require_build_tools(self) -> None:
         if run(["g++", "-E", "-xc++", "-include", "seccomp.h", os.devnull]).status != 0:
-            raise UnfitMachineError(f"Not installed: libseccomp's headers. {_MEND}")
+            raise UnfitMachineError(f"Not installed: libseccomp's headers. {_REMEDY}")
         version = re.findall(r"\d+", run(["cmake", "--version"]).output)[:2]
         if list(map(int, version)) < _OLDEST_CMAKE:
-            raise UnfitMachineError(f"CMake must be 3.25 or later. {_MEND}")
+            raise UnfitMachineError(f"CMake must be 3.25 or later. {_REMEDY}")
 
     def probe(self, script: str) -> Finished:
         argv = ["sh", "-c", script, "sh", *without_address_randomisation()]

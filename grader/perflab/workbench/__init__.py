@@ -1,1 +1,1 @@
-"""Tools that show why code is slow. They run it unconfined, and never yield a grade."""
+"""Builds and runs the unconfined programs that several features study. None gives a grade."""

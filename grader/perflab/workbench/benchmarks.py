@@ -21,7 +21,7 @@ class BenchmarkError(Exception):
 
 
 @dataclass(frozen=True)
-class Run:
+class BenchmarkRun:
     """One repetition of one benchmark."""
 
     name: str  # with its arguments, and without suffixes such as /manual_time
@@ -30,7 +30,7 @@ class Run:
     error: str | None = None  # from SkipWithError()
 
 
-def run_benchmarks(program: Path, flags: Sequence[str], seconds: int) -> list[Run]:
+def run_benchmarks(program: Path, flags: Sequence[str], seconds: int) -> list[BenchmarkRun]:
     """Empty if the filter matches nothing, which the program itself takes for a success."""
     with tempfile.TemporaryDirectory() as folder:
         report = Path(folder, "report.json")
@@ -46,9 +46,9 @@ def run_benchmarks(program: Path, flags: Sequence[str], seconds: int) -> list[Ru
     return [_run(entry) for entry in entries if entry["run_type"] == "iteration"]
 
 
-def _run(entry: Mapping[str, Any]) -> Run:
+def _run(entry: Mapping[str, Any]) -> BenchmarkRun:
     settings = ("manual_time", "real_time", "min_time:", "iterations:", "repeats:")
     name = "/".join(part for part in entry["run_name"].split("/") if not part.startswith(settings))
     if entry.get("error_occurred"):
-        return Run(name, 0, entry, entry["error_message"])
-    return Run(name, entry["real_time"] * _NANOSECONDS[entry["time_unit"]], entry)
+        return BenchmarkRun(name, 0, entry, entry["error_message"])
+    return BenchmarkRun(name, entry["real_time"] * _NANOSECONDS[entry["time_unit"]], entry)

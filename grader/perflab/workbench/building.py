@@ -1,5 +1,6 @@
 """Builds the workbench's CMake targets on this machine, apart from the grader's own kits."""
 
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from perflab.workbench import tools
 
 @dataclass(frozen=True)
 class Builder:
-    """Use it inside a turn of its toolchain."""
+    """Use it while its toolchain has leased the machine."""
 
     toolchain: NativeToolchain
 
@@ -31,7 +32,7 @@ class Builder:
         course = cmake_path(self.toolchain.root)
         build = course / self.folder.relative_to(self.toolchain.root)
         if not (self.folder / "build.ninja").exists() or (with_benchmark and not found.exists()):
-            options = ["-GNinja", "-DCMAKE_CXX_COMPILER=g++"]
+            options = ["-GNinja", "-DCMAKE_CXX_COMPILER=g++", f"-DPYTHON={sys.executable}"]
             self._step("cmake", "-S", course, "-B", build, *options)
         if with_benchmark and not found.exists():
             raise tools.BENCHMARK.missing()

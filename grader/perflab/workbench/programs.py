@@ -2,17 +2,16 @@
 
 import shlex
 import signal
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from perflab.course.lab import SLOT, Lab
-from perflab.course.source import Source
+from perflab.course.lab import Lab
+from perflab.course.submission import Submission
 from perflab.errors import GraderError
 from perflab.files import read_json
 from perflab.grading.build_errors import explain_build_error
-from perflab.results.model import Finding, Outcome
+from perflab.grading.result import Finding, Outcome
 from perflab.toolchain import limits
 from perflab.toolchain.base import SUBMISSION, Recipe
 from perflab.toolchain.process import Finished
@@ -22,7 +21,7 @@ Side = Literal["baseline", "solution"]
 
 
 class SolutionError(Exception):
-    """The solution has to be mended before there is anything to look at."""
+    """The solution has to be fixed before there is anything to look at."""
 
     def __init__(self, finding: Finding) -> None:
         super().__init__(finding.message)
@@ -34,12 +33,12 @@ class Variant:
     builder: Builder
     lab: Lab
     side: Side
-    source: Source
+    source: Submission
 
     @property
-    def path(self) -> Path:
-        """The file is compiled where it lies, so that debuggers and profilers can show it."""
-        return self.lab.root / self.source.name
+    def paths(self) -> dict[str, Path]:
+        """The files are compiled where they lie, so that debuggers and profilers can show them."""
+        return {file: self.lab.root / self.source.path_of(file) for file in self.source.files}
 
     @property
     def folder(self) -> Path:
@@ -49,17 +48,19 @@ class Variant:
 
     @property
     def grade_command(self) -> str:
-        option = ["--solution", self.source.name] if self.path != self.lab.folder / SLOT else []
+        option = ["--solution", self.source.name] if self.source.name != self.lab.slot_name else []
         return shlex.join(["./perflab", "grade", self.lab.name, *option])
 
-    def compile(self, suffix: str, *flags: str) -> Path:
+    def compile(self, suffix: str, *flags: str) -> list[Path]:
         if defect := self.source.defect():
             message = f"{self.source.name} {defect}."
             raise SolutionError(Finding(outcome=Outcome.BUILD_ERROR, message=message))
-        output = self.folder / f"{self.side}.{suffix}.o"
         options = ["-w", "-fmax-errors=3", f"-I{self.lab.folder}", *flags]
-        self._gcc(*options, "-c", "-xc++", self.path, "-o", output)
-        return output
+        outputs = []
+        for number, unit in enumerate(self.source.units):
+            outputs.append(self.folder / f"{self.side}.{suffix}.{number}.o")
+            self._gcc(*options, "-c", "-xc++", self.paths[unit], "-o", outputs[-1])
+        return outputs
 
     def link(self, name: str, part: str, *inputs: str | Path) -> Path:
         """`part` is the library that has the main()."""
@@ -100,23 +101,21 @@ class Variant:
         # How a program is linked is for each tool to say.
         flags = [flag for flag in self._recipe.flags["optimised"] if flag != "-static-pie"]
         limit = f"--data={limits.COMPILE_MIB << 20}"
-        argv: Sequence[str] = [
-            "prlimit",
-            limit,
-            self._recipe.compiler,
-            *flags,
-            *map(str, arguments),
-        ]
-        finished = self.builder.run(*argv, seconds=limits.COMPILE_SECONDS)
+        seconds = self.lab.manifest.build.seconds
+        compiler = ["prlimit", limit, self._recipe.compiler, *flags]
+        finished = self.builder.run(*compiler, *arguments, seconds=seconds)
         if finished.status == 0:
             return
         if self.side == "baseline":
             raise GraderError(f"The baseline did not build.\n{finished.output[-4000:]}")
-        output = finished.output.replace(str(self.path), SUBMISSION)
-        raise SolutionError(explain_build_error(Finished(finished.status, output), self.source))
+        output = finished.output
+        for file, path in self.paths.items():
+            output = output.replace(str(path), f"{SUBMISSION}/{file}")
+        failed = Finished(finished.status, output)
+        raise SolutionError(explain_build_error(failed, self.source, seconds))
 
 
-def variants(builder: Builder, lab: Lab, solution: Source) -> tuple[Variant, Variant]:
+def variants(builder: Builder, lab: Lab, solution: Submission) -> tuple[Variant, Variant]:
     return (
         Variant(builder, lab, "baseline", lab.starter()),
         Variant(builder, lab, "solution", solution),

@@ -10,6 +10,8 @@
 #include <type_traits>
 #include <vector>
 
+#include "perflab/text.hpp"
+
 namespace perflab {
 
 enum class Role {
@@ -19,17 +21,6 @@ enum class Role {
     in_place,  // new for every call, and checked after it
     shared,    // sent once, on a page boundary; both sides then use the same memory
 };
-
-// How to show one element in a report. A lab with its own element type overloads to_text.
-template <class T>
-    requires std::is_arithmetic_v<T>
-std::string to_text(T value) {
-    if constexpr (std::is_same_v<T, char>) {
-        return {value};
-    } else {
-        return std::to_string(value);
-    }
-}
 
 struct ElementType {
     std::size_t width;
@@ -112,7 +103,7 @@ private:
     static std::string format(const std::byte* element) {
         T value;
         std::memcpy(&value, element, sizeof(T));
-        return to_text(value);
+        return perflab::show(value);
     }
 
     static void clear_padding([[maybe_unused]] std::byte* element) {

@@ -1,5 +1,6 @@
 // The worker's side of a lab: it hands the buffers to the functions of task.hpp. A driver shares
-// the student's process, so it enforces nothing.
+// the student's process, so it enforces nothing. A lab needs no driver.cpp if its Buffers have a
+// call() that does all of the work.
 #pragma once
 
 #include <cstddef>
@@ -37,7 +38,11 @@ void on_each_core(const std::function<void(std::size_t)>& body);
 // Pauses the call while the judge runs the workload's serve(). The two talk through Shared buffers.
 void ask_judge();
 
-// Each lab's driver.cpp defines this. Every case gets a new driver.
+// Every case gets a new driver.
 std::unique_ptr<AnyDriver> make_driver();
 
 }  // namespace perflab
+
+// Ends a lab's driver.cpp, outside any namespace.
+#define PERFLAB_DRIVER(Type) \
+    std::unique_ptr<perflab::AnyDriver> perflab::make_driver() { return std::make_unique<Type>(); }

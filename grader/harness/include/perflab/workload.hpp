@@ -20,10 +20,10 @@ namespace perflab {
 struct Plan {
     // The size of timed cases: the baseline should take 10-25 ms, the best solution over 100 us.
     std::size_t timed_size;
-    // The units of work in one timed call, for the time per item.
-    std::size_t items;
+    // The units of work in one timed call, for the time per item. Zero stands for timed_size.
+    std::size_t items = 0;
     // Checked after every size up to small_sizes, in this order.
-    std::vector<std::size_t> edge_sizes;
+    std::vector<std::size_t> edge_sizes{};
     // If true, a timed answer must equal the baseline's byte for byte, and check() sees only
     // untimed cases. Otherwise check() sees every answer, and must be cheap.
     bool one_right_answer = true;
@@ -50,7 +50,12 @@ struct Plan {
     // Untimed calls at the start of each round, from 1 to 4. A short call over megabytes of data
     // needs more: its second and third calls are still slower than the later ones.
     std::size_t warm_up_calls = 1;
+
+    std::size_t items_per_call() const { return items == 0 ? timed_size : items; }
 };
+
+// Ends the case as `wrong`, for a fault that is in no one element.
+[[noreturn]] void reject(const std::string& reason);
 
 class AnyWorkload {
 public:
@@ -61,8 +66,9 @@ public:
     virtual void setup(Case& /*unused*/) {}
     // Fills the inputs and sizes the outputs, before each call.
     virtual void generate(Case& test) = 0;
-    // Judges `answer` with expect_equal() or reject().
-    virtual void check() const = 0;
+    // Judges `answer` with expect_equal() or reject(). Without it, every answer must equal the
+    // baseline's byte for byte.
+    virtual void check() const { reject("This lab's workload needs a check()"); }
     // Which element of `input` a report should show, when element `index` of `wrong` is the first
     // that is wrong. By default, an input lines up with an answer of the same length.
     virtual std::optional<std::size_t> source_of(const RawBuffer& input, const RawBuffer& wrong,
@@ -82,6 +88,7 @@ public:
 
     virtual BufferSet& given_buffers() = 0;
     virtual BufferSet& answer_buffers() = 0;
+    virtual bool has_check() const { return true; }
 };
 
 template <class Buffers>
@@ -98,8 +105,6 @@ protected:
 // Each of these ends the case as `wrong`, and the report shows the place.
 void expect_bytes(const RawBuffer& actual, std::span<const std::byte> expected);
 [[noreturn]] void reject(const RawBuffer& actual, std::size_t index, const std::string& reason);
-// For a fault that is in no one element.
-[[noreturn]] void reject(const std::string& reason);
 
 template <class T, Role role>
 void expect_equal(const Buffer<T, role>& actual,
@@ -113,7 +118,23 @@ void expect_equal(const Buffer<T, role>& actual,
 // For controls: runs body(0), body(1), ... at once on the lab's cores, and returns the seconds.
 double time_on_each_core(const std::function<void(std::size_t)>& body);
 
-// Each lab's workload.cpp defines this. Every case gets a new workload.
+// Every case gets a new workload.
 std::unique_ptr<AnyWorkload> make_workload();
 
+template <class LabWorkload>
+struct Registered final : LabWorkload {
+    static std::unique_ptr<AnyWorkload> make() { return std::make_unique<Registered>(); }
+
+    bool has_check() const override {
+        using Inherited = void (AnyWorkload::*)() const;
+        return !requires { requires std::is_same_v<decltype(&LabWorkload::check), Inherited>; };
+    }
+};
+
 }  // namespace perflab
+
+// Ends a lab's workload.cpp, outside any namespace.
+#define PERFLAB_WORKLOAD(Type)                                       \
+    std::unique_ptr<perflab::AnyWorkload> perflab::make_workload() { \
+        return Registered<Type>::make();                             \
+    }

@@ -75,11 +75,12 @@ void check(const CaseRun& run, AnyDriver& driver) {
     }
 }
 
-// Returns whether its answers could be checked here. Timed ones may need the baseline's.
+// Returns whether its answers could be checked here. They may need the baseline's.
 bool replay(const CaseId& id, bool is_last) {
     CaseRun run(id);
     current_workload = &run.workload();
-    const bool checkable = !id.timed || !run.workload().plan().one_right_answer;
+    const bool checkable =
+        run.workload().has_check() && (!id.timed || !run.workload().plan().one_right_answer);
     std::vector<Block> blocks;
     const std::unique_ptr<AnyDriver> driver = make_driver();
     hand_over(run, *driver, true, blocks);
@@ -130,7 +131,7 @@ int main(int argc, char** argv) {
             checked = replay(id, &id == &cases.back());
         }
         std::puts(checked ? "The answers are right in this build."
-                          : "The calls returned. Only `perflab debug` itself checks a timed case.");
+                          : "The calls returned. Only `perflab debug` itself checks this case.");
     } catch (const Failure& failure) {
         std::printf("Wrong: %s\n", failure.reason.c_str());
         return 1;

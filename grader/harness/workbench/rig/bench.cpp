@@ -85,7 +85,7 @@ public:
         }
         state.counters["bytes"] = static_cast<double>(bytes_);
         state.counters["graded_size"] = static_cast<double>(plan_.timed_size);
-        state.counters["graded_items"] = static_cast<double>(plan_.items);
+        state.counters["graded_items"] = static_cast<double>(plan_.items_per_call());
     }
 
 private:

@@ -106,7 +106,7 @@ Json measure(const std::vector<int>& cpus, const std::vector<std::uint64_t>& eve
         keep_samples(false);
         return !enough_samples();
     });
-    return Json::object({{"items", make_workload()->plan().items},
+    return Json::object({{"items", make_workload()->plan().items_per_call()},
                          {"digest", digest},
                          {"nanoseconds", nanoseconds},
                          {"cycle_nanoseconds", cycle},

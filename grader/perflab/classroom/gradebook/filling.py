@@ -19,8 +19,8 @@ from perflab.classroom.gradebook.columns import (
 )
 from perflab.classroom.gradebook.rows import ID_HEADINGS, join
 from perflab.classroom.records import Export, Student
-from perflab.classroom.scores import Standing
-from perflab.classroom.sheet import Line
+from perflab.classroom.scores import LabScore
+from perflab.classroom.sheet import StudentScores
 from perflab.classroom.tables import Table, cell, read_table, simplified
 from perflab.errors import UsageError
 
@@ -46,15 +46,19 @@ class Filled:
 
 
 def fill_gradebook(
-    path: Path, sheet: Sequence[Line], earlier: Sequence[Export], choices: Choices, now: datetime
+    path: Path,
+    sheet: Sequence[StudentScores],
+    earlier: Sequence[Export],
+    choices: Choices,
+    now: datetime,
 ) -> Filled:
     named = choices.id_column
     wanted = {simplified(named)} if named else set(ID_HEADINGS)
     needs = f"a column {named!r}" if named else "a column such as `SIS User ID` or `ID number`"
     table = read_table(path, lambda headings: not headings.isdisjoint(wanted), needs)
-    lines = {line.dossier.student: line for line in sheet}
+    lines = {line.record.student: line for line in sheet}
     joined = join(table, list(lines), named)
-    labs = [standing.lab for standing in sheet[0].standings]
+    labs = [lab_score.lab for lab_score in sheet[0].lab_scores]
     columns = lab_columns(table, labs, choices.columns, choices.out_of)
     cells = _Cells(table, columns, earlier, overwrite=choices.overwrite)
     warnings, bonuses = cells.warnings, {}
@@ -66,8 +70,8 @@ def fill_gradebook(
             raise UsageError(f"{path}, row {at}: {overflow}.")
         identifier = cell(row, joined.columns[0])
         if student := joined.students.get(at):
-            standings = (each for each in lines[student].standings if each.lab.name in columns)
-            if bonus := sum(cells.fill(row, student, standing) for standing in standings):
+            lab_scores = (each for each in lines[student].lab_scores if each.lab.name in columns)
+            if bonus := sum(cells.fill(row, student, lab_score) for lab_score in lab_scores):
                 bonuses[at] = cells.as_text(bonus)
         # Canvas's row of posting policies has neither an ID nor a name.
         elif (identifier or cell(row, 0)) and not is_points_row(row):
@@ -131,29 +135,29 @@ class _Cells:
         scaled = f", scaled from {lab.points:g} to {column.out_of:g}" if column.scale != 1 else ""
         return f"{said}{scaled}."
 
-    def fill(self, row: list[str], student: Student, standing: Standing) -> float:
+    def fill(self, row: list[str], student: Student, lab_score: LabScore) -> float:
         """Returns the points that were over the column's maximum, and could not be written."""
-        column = self._columns[standing.lab.name]
-        old, place = cell(row, column.index), f"{student.id}, {standing.lab.name}"
+        column = self._columns[lab_score.lab.name]
+        old, place = cell(row, column.index), f"{student.id}, {lab_score.lab.name}"
         if old.casefold() in _KEPT:
             return 0
-        value, excess = self._value(standing, column, old)
+        value, excess = self._value(lab_score, column, old)
         new = "" if value is None else self.as_text(value)
-        if standing.flags:
+        if lab_score.flags:
             what = "this score may still change" if new else "left as it was"
-            self.warnings.append(f"{place}: {what}: {'; '.join(standing.flags)}.")
-        if standing.state == "excused" and self.system == "Canvas":
+            self.warnings.append(f"{place}: {what}: {'; '.join(lab_score.flags)}.")
+        if lab_score.state == "excused" and self.system == "Canvas":
             new = "EX"
-        elif standing.state == "excused":
+        elif lab_score.state == "excused":
             self.warnings.append(
                 f"{place}: excused, which only Canvas can import. Exclude it by hand."
             )
         before = number(old)
-        is_ours = before in self._ours.get((student.key, standing.lab.name), ())
+        is_ours = before in self._ours.get((student.key, lab_score.lab.name), ())
         if not new and is_ours:
             self.warnings.append(f"{place}: has no score now, but an earlier export's {old} stays.")
         if value is not None and before == value and self._overwrite:
-            self.wrote[student.key][standing.lab.name] = value
+            self.wrote[student.key][lab_score.lab.name] = value
         if not new or (value is not None and before == value):
             return excess
         if old not in _EMPTY and not is_ours and not self._overwrite:
@@ -166,18 +170,18 @@ class _Cells:
         row[column.index] = new
         self.changes.append(f"{place}: {old or 'blank'} -> {new}")
         if value is not None:
-            self.wrote[student.key][standing.lab.name] = value
+            self.wrote[student.key][lab_score.lab.name] = value
         if is_ours and before is not None:
-            self.replaced[student.key][standing.lab.name] = before
+            self.replaced[student.key][lab_score.lab.name] = before
         return excess
 
-    def _value(self, standing: Standing, column: Column, old: str) -> tuple[float | None, float]:
-        lab, score = standing.lab, standing.score
+    def _value(self, lab_score: LabScore, column: Column, old: str) -> tuple[float | None, float]:
+        lab, score = lab_score.lab, lab_score.score
         if score is None or score > lab.most_points:
             return None, 0
         # A gradebook counts a zero and skips a blank. Trying an optional lab must cost nothing,
         # and nor must a zero that today's rules would not give.
-        if score == 0 and (standing.proposal or (not lab.required and old in _EMPTY)):
+        if score == 0 and (lab_score.proposal or (not lab.required and old in _EMPTY)):
             return None, 0
         value = round(score * column.scale, 2)
         most = column.out_of or lab.points

@@ -1,0 +1,1 @@
+"""`new`, `verify` and `init`: writing labs, and publishing them to students."""

@@ -1,0 +1,39 @@
+"""The lines that `verify` prints."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from perflab import figures
+from perflab.grading.verification import Claim
+from perflab.ui.terminal import plain
+
+_MARKS = {True: ("holds  ", "green"), False: ("FAILS  ", "bold red"), None: ("unknown", "magenta")}
+
+
+def render_claim(claim: Claim) -> Text:
+    found = claim.tier or claim.outcome or "correct"
+    measured = ""
+    if claim.of_staff:
+        measured = f" at {figures.share(claim.of_staff.median)}"
+        if claim.of_expert and claim.tier:
+            measured += f", {figures.share(claim.of_expert.median)} of the expert"
+    elif claim.metric:
+        measured = f" at {figures.level(claim.metric.median, claim.metric.kind)}"
+    line = Text.assemble(
+        "  ", _MARKS[claim.holds], plain(f" {claim.file:<35} {claim.expected:<9} ")
+    )
+    line.append(f"{found}{measured}", style="dim")
+    if not claim.holds:
+        line.append(plain(f"\n          {claim.message}"))
+    return line
+
+
+def render_claim_totals(claims: Sequence[Claim]) -> Text:
+    count = {state: sum(claim.holds is state for claim in claims) for state in _MARKS}
+    if count[True] == len(claims):
+        return Text(f"All {len(claims)} claims hold.", "bold green")
+    return Text(
+        f"Of {len(claims)} claims, {count[False]} fail and {count[None]} could not be judged here.",
+        "bold red" if count[False] else "bold magenta",
+    )

@@ -1,0 +1,109 @@
+import re
+from typing import Annotated, NoReturn
+
+import typer
+
+from perflab.authoring.claim_lines import render_claim, render_claim_totals
+from perflab.authoring.mutation.report import render_lab_mutants, render_mutant_totals
+from perflab.authoring.mutation.survivors import run_mutants
+from perflab.course.course import Course
+from perflab.course.lab import Lab
+from perflab.errors import UnfitMachineError, UsageError
+from perflab.grading import verification
+from perflab.grading.result import worst_status
+from perflab.ui import options, terminal
+from perflab.ui.context import open_course, open_grader
+from perflab.ui.terminal import plain, print_json, status, warn
+
+
+def verify(
+    labs: options.Labs = None,
+    untimed: Annotated[
+        bool, typer.Option("--untimed", help="Only check which solutions are correct.")
+    ] = False,
+    mutants: Annotated[
+        bool,
+        typer.Option("--mutants", help="Mutate the staff's solutions, and list the survivors."),
+    ] = False,
+    container: options.Container = False,
+    json: options.Json = False,
+) -> None:
+    """Prove that each lab's thresholds and checks tell the staff's solutions apart."""
+    course = open_course()
+    chosen = course.select(labs)
+    if mutants:
+        if container:
+            raise UsageError("--mutants runs the staff's own code natively. Drop --container.")
+        _verify_mutants(course, chosen, json=json)
+    # Listing them all first reports a lab's missing files before any time is spent.
+    expected = [(lab, verification.expectations(lab)) for lab in chosen]
+    grader = open_grader(course, container=container)
+    with status.about():
+        environment = grader.environment()
+    claims = []
+    for lab, candidates in expected:
+        if not json:
+            terminal.out.print(plain(lab.name, "bold"))
+        for source, expectation in candidates:
+            with status.about(source.name):
+                claims.append(
+                    verification.verify(grader, lab, source, expectation, timed=not untimed)
+                )
+            if not json:
+                terminal.out.print(render_claim(claims[-1]))
+    exit_status = worst_status(claim.exit_status for claim in claims)
+    if json:
+        print_json(
+            {"schema": 1, "environment": environment, "holds": exit_status == 0, "claims": claims}
+        )
+    else:
+        terminal.out.print(render_claim_totals(claims))
+    for lab in chosen:
+        _note_author_comments(lab)
+    raise typer.Exit(exit_status)
+
+
+def _verify_mutants(course: Course, labs: list[Lab], *, json: bool) -> NoReturn:
+    toolchain = open_grader(course, container=False).toolchain
+    surveyed, unfit = [], False
+    for lab in labs:
+        if lab.manifest.metric == "accuracy":
+            warn(f"{lab.name} is left out: it scores guesses, so no answer is wrong.")
+            continue
+        try:
+            with status.about(lab.name):
+                surveyed.append(run_mutants(toolchain, lab))
+        except UnfitMachineError as error:
+            unfit = True
+            warn(f"{lab.name} is left out. {error}")
+            continue
+        for line in () if json else render_lab_mutants(surveyed[-1]):
+            terminal.out.print(line, soft_wrap=True)
+    unresolved = sum(len(lab.unresolved) for lab in surveyed)
+    if json:
+        totals = {
+            "mutants": sum(lab.mutants for lab in surveyed),
+            "killed": sum(lab.killed for lab in surveyed),
+            "unresolved": unresolved,
+        }
+        environment = toolchain.environment_if_any()
+        print_json({"schema": 1, "environment": environment, **totals, "labs": surveyed})
+    else:
+        terminal.out.print(render_mutant_totals(surveyed))
+    raise typer.Exit(1 if unresolved else 3 if unfit else 0)
+
+
+def _note_author_comments(lab: Lab) -> None:
+    """Every claim holds for the sample too, so a pass does not mean that a lab is finished."""
+    left = [
+        path.relative_to(lab.folder).as_posix()
+        for path in sorted(lab.folder.rglob("*"))
+        if path.suffix in (".cpp", ".hpp", ".md", ".toml")
+        and path.is_file()
+        and re.search(rb"(#|//|<!--) *AUTHOR:", path.read_bytes())
+    ]
+    if left:
+        warn(
+            f"Note: labs/{lab.name} still has AUTHOR comments in {', '.join(left)}. "
+            "Do what each says, then delete it."
+        )

@@ -1,0 +1,144 @@
+"""Which files make the student edition. The wheel's build imports this without any package."""
+
+import re
+import tomllib
+from collections.abc import Iterable
+from pathlib import Path
+from urllib.parse import unquote
+
+from perflab.course.cmake_settings import lower_keys
+from perflab.course.paths import is_generated, join_path, lab_sources, with_includes
+
+# An allow-list, so that a roster or gradebook left in the checkout is never published. A * stays
+# within one folder. Pages, and the files of labs, are published where something names them.
+_INCLUDED = (
+    ".clang-format",
+    ".devcontainer/*.json",
+    ".gitattributes",
+    ".github/workflows/pages.yml",
+    ".github/workflows/practice.yml",
+    ".gitignore",
+    "CHANGELOG.md",
+    "CMakeLists.txt",
+    "CMakePresets.json",
+    "LICENSE",
+    "course.toml",
+    "docker/Dockerfile",
+    "docs/assets/**/*.css",
+    "docs/assets/**/*.js",
+    "docs/chapters/*.md",
+    "docs/diagrams/**/*.svg",
+    "docs/macros.py",
+    "docs/measured/*.json",
+    "docs/measured/labs/*.json",
+    "grader/gauge/**/*.[ch]pp",
+    "grader/harness/**/*.[ch]pp",
+    "grader/harness/**/*.cmake",
+    "grader/perflab/**/*.html",
+    "grader/perflab/**/*.py",
+    "grader/perflab/*/sample_lab/**/*.[ch]pp",
+    "grader/perflab/*/sample_lab/**/*.md",
+    "grader/perflab/*/sample_lab/lab.toml",
+    "mkdocs.yml",
+    "perflab",
+    "requirements-charts.txt",
+    "requirements-class.txt",
+    "requirements-site.txt",
+    "requirements.txt",
+    "runners/*.json",
+    "tools/bootstrap-base.sh",
+    "tools/setup.sh",
+    "tools/take-fixes.sh",
+    "tools/tune-host.sh",
+)
+_STARTER = re.compile(r"^(labs/[^/]+/)baseline(?=\.cpp$|/)")
+_LAB_FILES = ("README.md", "lab.toml", "traces/*")
+_LINK = re.compile(r"""(?:\]\(<?|\]:[ \t]+|(?:src|href)=["'])([^)>"'#?\s]+)""")
+
+
+def edition_files(root: Path, even_if_off: Iterable[str] = ()) -> dict[str, Path]:
+    """Maps each path in the edition to the file that supplies it. Slots come from baselines."""
+    labs = [root / "labs" / name for name in sorted(_labs_on(root) | set(even_if_off))]
+    found = {path for pattern in _INCLUDED for path in root.glob(pattern)}
+    for lab in labs:
+        found.update(path for pattern in _LAB_FILES for path in lab.glob(pattern))
+        sources = lab_sources(lab)
+        found.update(path for path in sources if path.is_relative_to(root / "labs"))
+    chapters = root.glob("docs/chapters/*.md")
+    experiments = with_includes(root / "experiments" / f"{path.stem}.cpp" for path in chapters)
+    found.update(path for path in experiments if path.is_relative_to(root / "experiments"))
+    found |= _with_links(root, {*_navigation(root), *(p for p in found if p.suffix == ".md")})
+    files = {
+        path.relative_to(root).as_posix(): path
+        for path in sorted(found)
+        if path.is_file() and not _is_staffs(path.relative_to(root)) and not _is_lab_page(path)
+    }
+    slots = {
+        _STARTER.sub(r"\1solution", name): path
+        for name, path in files.items()
+        if _STARTER.match(name)
+    }
+    return files | slots
+
+
+def is_slot(name: str) -> bool:
+    return bool(re.match(r"labs/[^/]+/solution(\.cpp$|/)", name))
+
+
+def left_out(root: Path, files: Iterable[str]) -> list[str]:
+    """What is beside the published pages and labs, apart from the staff's folders and slots."""
+    paths = (path for top in ("docs", "experiments", "labs") for path in (root / top).rglob("*"))
+    names = {
+        path.relative_to(root).as_posix()
+        for path in paths
+        if path.is_file()
+        and not _is_staffs(path.relative_to(root))
+        and not _is_lab_page(path)
+        and "__pycache__" not in path.parts
+        and not is_slot(path.relative_to(root).as_posix())
+    }
+    return sorted(names - set(files))
+
+
+def _navigation(root: Path) -> list[Path]:
+    """The pages that `nav` names. This reads lines, as the wheel's build has no YAML parser."""
+    settings = root / "mkdocs.yml"
+    text = settings.read_text("utf-8-sig") if settings.is_file() else ""
+    found = re.search(r"(?ms)^nav:(.*?)(?=^\w|\Z)", re.sub(r"(?m)(^|\s)#.*", "", text))
+    named = re.findall(
+        r"""[-:\[,]\s*["']?([^-\s:,"'\[][^:,"'\n\[]*\.md)""", found[1] if found else ""
+    )
+    return [join_path(root / "docs", name) for name in named]
+
+
+def _with_links(root: Path, pages: Iterable[Path]) -> set[Path]:
+    """These pages, and whatever in docs/ they lead to or show."""
+    found, waiting = set(), list(pages)
+    while waiting:
+        path = waiting.pop()
+        if path in found or not path.is_file() or not path.is_relative_to(root):
+            continue
+        found.add(path)
+        if path.suffix == ".md" and not _is_staffs(path.relative_to(root)):
+            links = _LINK.findall(path.read_text("utf-8", "replace"))
+            targets = (join_path(path.parent, unquote(link)) for link in links if len(link) < 250)
+            waiting += [target for target in targets if target.is_relative_to(root / "docs")]
+    return found
+
+
+def _is_staffs(relative: Path) -> bool:
+    return any(part.lower() == "staff" for part in relative.parts)
+
+
+def _is_lab_page(path: Path) -> bool:
+    return path.parent.parts[-2:] == ("docs", "labs") and is_generated(path)
+
+
+def _labs_on(root: Path) -> set[str]:
+    course = lower_keys(tomllib.loads((root / "course.toml").read_text("utf-8-sig")))
+    labs = (lower_keys(lab) for unit in course["units"] for lab in lower_keys(unit)["labs"])
+    return {
+        lab["name"].strip().lower()
+        for lab in labs
+        if lab.get("status", "").strip().lower() != "off"
+    }

@@ -1,0 +1,61 @@
+"""Builds mutants quickly: with precompiled headers, and from object files that are kept."""
+
+import hashlib
+import re
+import secrets
+import threading
+from pathlib import Path
+
+from perflab.errors import GraderError
+from perflab.grading.compiler import Compiler
+from perflab.toolchain.base import Build, Kit
+
+_SYSTEM_HEADER = re.compile(r"^#include (<.*>)", re.MULTILINE)
+# Without debug information, equal code makes equal files.
+_OPTIONS = ("-w", "-g0")
+
+
+class MutantBuilder:
+    """For the mutants of one solution. Several threads may use it at once."""
+
+    def __init__(self, kit: Kit, original: str, objects: Path, scratch: Path) -> None:
+        self._objects = objects
+        task = (kit.folder / "task.hpp").read_text(errors="replace")
+        self._context = f"{kit.recipe.model_dump_json()}{task}"
+        self._headers = "".join(
+            f"#if __has_include({name})\n#include {name}\n#endif\n"
+            for name in _SYSTEM_HEADER.findall(task + original)
+        )
+        self._scratch = scratch
+        self._precompiling = threading.Lock()
+        objects.mkdir(parents=True, exist_ok=True)
+
+    def object_files(self, compiler: Compiler, build: Build) -> list[Path] | None:
+        """None if it does not compile."""
+        source, paths = compiler.source, []
+        headers = [data for file, data in source.files.items() if file not in source.units]
+        for file, unit in zip(source.units, compiler.units, strict=True):
+            key = f"{self._context}{build}{headers!r}{source.files[file]!r}".encode()
+            paths.append(self._objects / f"{hashlib.sha256(key).hexdigest()[:24]}.o")
+            if not paths[-1].exists():
+                partial = paths[-1].with_suffix(f".{secrets.token_hex(4)}")
+                header = ["-include", str(self._precompiled(compiler, build))]
+                built = compiler.run(build, *_OPTIONS, *header, "-c", unit, "-o", str(partial))
+                if built.status != 0:
+                    if " error: " not in built.output or "No space left" in built.output:
+                        raise GraderError(f"The compiler failed on a mutant.\n{built.output}")
+                    return None
+                partial.replace(paths[-1])
+        return paths
+
+    def _precompiled(self, compiler: Compiler, build: Build) -> Path:
+        header = self._scratch / f"{build}.hpp"
+        with self._precompiling:
+            if not header.exists():
+                header.write_text(self._headers)
+                # Not under the limits of a submission, which a precompiled header can exceed.
+                recipe = compiler.kit.recipe
+                flags = [flag for flag in recipe.flags[build] if not flag.startswith("-Wl,")]
+                command = [recipe.compiler, *flags, *_OPTIONS, "-c", str(header)]
+                compiler.sandbox.run([*command, "-o", f"{header}.gch"], 120)
+        return header

@@ -1,0 +1,1 @@
+"""`bench`: times the baseline and a solution over a range of sizes."""

@@ -1,0 +1,74 @@
+"""Times the baseline and a solution with google-benchmark, over a range of sizes."""
+
+import statistics
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from perflab.errors import UsageError
+from perflab.workbench.benchmarks import BenchmarkError, BenchmarkRun, run_benchmarks
+from perflab.workbench.programs import Variant
+
+_BAD_FLAG = 2  # the exit status, in bench.cpp
+_SECONDS = 3600  # the flags may ask for a long run
+
+
+@dataclass(frozen=True)
+class SizeTiming:
+    size: int
+    graded: bool
+    bytes: int  # of input and output; a solution's own structures come on top
+    items: float
+    baseline: float | None  # nanoseconds for a call, or None where it was skipped as too slow
+    solution: float | None
+
+
+def build_programs(pair: Sequence[Variant]) -> list[Path]:
+    pair[0].builder.build("rig", "rig.bench", f"{pair[0].lab.name}.rig", with_benchmark=True)
+
+    def build(variant: Variant) -> Path:
+        return variant.link(variant.side, "rig.bench", *variant.compile("bench"), "-lbenchmark")
+
+    with ThreadPoolExecutor() as pool:
+        return list(pool.map(build, pair))
+
+
+def compare(
+    pair: Sequence[Variant], programs: Sequence[Path], flags: Sequence[str]
+) -> list[SizeTiming]:
+    baseline, solution = (_time(*each, flags) for each in zip(pair, programs, strict=True))
+    rows = []
+    for size, runs in sorted((solution | baseline).items()):
+        fields = runs[0].fields
+        scale = (size / fields["graded_size"]) ** pair[0].lab.manifest.item_growth
+        rows.append(
+            SizeTiming(
+                size=size,
+                graded=size == fields["graded_size"],
+                bytes=int(fields["bytes"]),
+                items=fields["graded_items"] * scale,
+                baseline=_median(baseline.get(size)),
+                solution=_median(solution.get(size)),
+            )
+        )
+    return rows
+
+
+def _time(variant: Variant, program: Path, flags: Sequence[str]) -> dict[int, list[BenchmarkRun]]:
+    variant.builder.toolchain.status(f"timing the {variant.side}")
+    try:
+        runs = run_benchmarks(program, flags, _SECONDS)
+    except BenchmarkError as error:
+        if error.finished.status == _BAD_FLAG and variant.side == "baseline":
+            raise UsageError(str(error).replace(f"{program}: error: ", "")) from error
+        raise variant.failure(error.finished) from error
+    by_size: dict[int, list[BenchmarkRun]] = {}
+    for run in runs:
+        if run.error is None:
+            by_size.setdefault(int(run.name.split("/")[1]), []).append(run)
+    return by_size
+
+
+def _median(runs: Sequence[BenchmarkRun] | None) -> float | None:
+    return statistics.median(run.nanoseconds for run in runs) if runs else None

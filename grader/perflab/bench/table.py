@@ -1,0 +1,35 @@
+"""The table that `bench` prints."""
+
+from collections.abc import Sequence
+
+from rich import box
+from rich.table import Table
+
+from perflab import figures
+from perflab.bench.comparison import SizeTiming
+from perflab.host.cpu import Cache
+from perflab.ui.terminal import plain
+
+
+def render_comparison(rows: Sequence[SizeTiming], item: str, caches: Sequence[Cache]) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    per_item = f"per {item}"
+    for heading in ("size", "data", "fits in", f"baseline\n{per_item}", f"solution\n{per_item}"):
+        table.add_column(plain(heading), justify="right")
+    table.add_column("speed-up", justify="right")
+    table.add_column()
+    for row in rows:
+        level = next((f"L{cache.level}" for cache in caches if row.bytes <= cache.size), "memory")
+        times = (row.baseline, row.solution)
+        table.add_row(
+            f"{row.size:,}",
+            figures.size(row.bytes),
+            level if caches else "?",
+            *(figures.duration(time / row.items) if time else "too slow" for time in times),
+            figures.level(row.baseline / row.solution, "speedup")
+            if row.baseline and row.solution
+            else "",
+            "graded" if row.graded else "",
+            style="bold" if row.graded else "",
+        )
+    return table

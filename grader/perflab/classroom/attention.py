@@ -1,0 +1,140 @@
+"""What staff should look into about a score, and what its student is told."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from perflab.classroom.store import StudentRecord
+from perflab.classroom.submission_scores import SubmissionScore, after_penalty
+from perflab.course.lab import Lab
+from perflab.grading.result import Outcome
+
+JOINED_LATE = (
+    "joined after the deadline, so none applies yet; `class extend` or `excuse` it, or `class "
+    "settle` it as late to apply the class's"
+)
+FORMER_ZERO = "Nothing has earned points in this lab so far."
+_NEWCOMER = timedelta(days=7)
+
+
+def in_words(score: float | None) -> str:
+    return "no score" if score is None else f"{score:g}"
+
+
+def override_flags(lab: Lab, points: float | None) -> list[str]:
+    if points is None or points <= lab.most_points:
+        return []
+    return [f"the override of {points:g} is over the lab's {lab.most_points:g}; override it again"]
+
+
+def why_unseen(
+    record: StudentRecord, lab: Lab, deadline: datetime | None, now: datetime
+) -> str | None:
+    """Why there may be work that no collection has seen, in a lab that is not yet due."""
+    last_fetch = record.last_fetch
+    if last_fetch and last_fetch.problem:
+        return last_fetch.problem
+    if last_fetch is None or lab.name not in last_fetch.looked_at:
+        return "not collected yet"
+    if deadline and deadline < now:
+        return "not collected since the deadline"
+    return last_fetch.slot_problems.get(lab.name)
+
+
+def why_unjudged(lab: Lab, entries: Sequence[SubmissionScore], earned: float) -> str | None:
+    """Why a submission that could raise the score has no final verdict."""
+    most = lab.points_for("expert" if lab.has_expert_tier else "pass")
+    for entry in reversed(entries):
+        if entry.settled or after_penalty(most, entry.penalty) <= earned:
+            continue
+        undecided = entry.result.undecided if entry.result else None
+        if entry.is_queued:
+            what = f"{undecided} was undecided" if undecided else "inconclusive"
+            return f"{what} {entry.inconclusive_tries} times: regrade it, or override"
+        if undecided:
+            return f"{undecided} is undecided, and will be tried again"
+        return (
+            f"{entry.result.outcome}: {entry.result.message}" if entry.result else "not graded yet"
+        )
+    return None
+
+
+def work_flags(entries: Sequence[SubmissionScore], best: SubmissionScore | None) -> list[str]:
+    if best is None:
+        return []
+    flags = []
+    if_late = max(after_penalty(entry.points, entry.penalty_if_late) for entry in entries)
+    if if_late < best.score:
+        flags.append(
+            "first seen late, but it may have been pushed during a gap in collection, so that is "
+            f"not penalised; `class settle` it ({if_late:g} if late)"
+        )
+    if_on_time = max(after_penalty(entry.points, entry.penalty_if_on_time) for entry in entries)
+    if if_on_time > best.score:
+        flags.append(
+            "counted as late, because its repository was unreachable or has changed; if that was "
+            f"a mishap, `class settle` it ({if_on_time:g} if on-time)"
+        )
+    if best.result and best.result.review:
+        flags.append("far beyond the staff's best: read the code")
+    return flags
+
+
+def mishap_flags(
+    record: StudentRecord,
+    lab: Lab,
+    deadline: datetime | None,
+    best: SubmissionScore | None,
+    *,
+    is_zero: bool,
+) -> list[str]:
+    """In a lab that has earned nothing. Misplaced work is named while it can still be moved."""
+    last_fetch, flags = record.last_fetch, []
+    if last_fetch and (place := last_fetch.misplaced.get(lab.name)):
+        where = f"on the branch {place.name}" if place.kind == "branch" else f"in {place.name}"
+        flags.append(f"there is work {where}, which is not collected")
+    if not is_zero or last_fetch is None:
+        return flags
+    causes = [last_fetch.slot_problems.get(lab.name)]
+    if last_fetch.problem:
+        causes = ["the repository could not be read"]
+    elif lab.name in last_fetch.not_pulled:
+        causes = ["the lab's folder is not in the repository"]
+    if best and best.points:
+        causes.append("the work that would earn points came too late")
+    elif best and best.result and best.result.outcome is Outcome.BUILD_ERROR:
+        causes.append("it does not compile")
+    if deadline and (joined := record.student.joined) and joined < deadline < joined + _NEWCOMER:
+        causes.append("the student joined less than a week before the deadline")
+    return [*flags, *(f"a zero, and {cause}" for cause in causes if cause)]
+
+
+def student_advice(
+    record: StudentRecord, lab: Lab, best: SubmissionScore | None, *, is_zero: bool
+) -> list[str]:
+    """Why a lab has earned nothing, beyond its verdict. A name of theirs could identify them."""
+    last_fetch, slot, said = record.last_fetch, lab.slot_name, []
+    if is_zero and best is None:
+        said.append(f"The deadline has passed, and no work was found in {slot}.")
+    elif is_zero and best and best.penalty == 1:
+        said.append("Your work was first seen too long after the deadline to earn points.")
+    elif is_zero:
+        said.append("The deadline has passed, and nothing that you handed in has earned points.")
+    if last_fetch is None:
+        return said
+    if last_fetch.problem:
+        said.append(
+            "Your repository could not be read. Check that staff have its address and access to "
+            "it, and that it has the course's branch. Work counts as late until it can be read."
+        )
+    elif lab.name in last_fetch.not_pulled:
+        said.append("This lab is not in your repository yet. Take the course's update, and push.")
+    elif problem := last_fetch.slot_problems.get(lab.name):
+        said.append(f"Your slot could not be read: {problem}.")
+    if place := last_fetch.misplaced.get(lab.name):
+        file = place.name if place.name == f"baseline{lab.suffix}" else "another file of this lab"
+        said.append(
+            "You have work on another branch. Merge it into the branch that is collected, and push."
+            if place.kind == "branch"
+            else f"You have work in {file}. Only {slot} is graded, so copy it there, and push."
+        )
+    return said

@@ -1,0 +1,89 @@
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from perflab.classroom.commands import shared
+from perflab.classroom.gradebook.filling import Choices, fill_gradebook
+from perflab.classroom.sheet import class_sheet, plain_csv
+from perflab.course.course import Course
+from perflab.errors import UsageError
+from perflab.files import write_atomically
+from perflab.ui.terminal import say, short_path, warn
+
+
+def export(
+    gradebook: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Fill in this download of your gradebook."),
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Where to write.", show_default="report/, in the class's folder"
+        ),
+    ] = None,
+    mapping: Annotated[
+        list[str] | None, typer.Option("--map", metavar="LAB=COLUMN", help="May be repeated.")
+    ] = None,
+    id_column: Annotated[
+        str | None,
+        typer.Option(metavar="COLUMN", help="The gradebook's column with the roster's IDs."),
+    ] = None,
+    out_of: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="[LAB=]POINTS", help="A column's maximum, where the file states none."
+        ),
+    ] = None,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Also replace cells that no export wrote.")
+    ] = False,
+    results: shared.Results = None,
+) -> None:
+    """Write the scores as CSV, or fill in a copy of a gradebook."""
+    scorer, store = shared.open_class(results)
+    sheet = class_sheet(store, scorer)
+    target = out or store.folder / "report" / ("gradebook.csv" if gradebook else "grades.csv")
+    if target.exists() and not target.is_file():
+        raise UsageError(f"--out: {target} is not a regular file.")
+    if gradebook is None:
+        if mapping or id_column or out_of or overwrite:
+            raise UsageError("--map, --id-column, --out-of and --overwrite need --gradebook.")
+        write_atomically(target, plain_csv(sheet))
+        for line in sheet:
+            if attention := "; ".join(line.attention()):
+                state = "is not fully judged" if line.incomplete else "needs attention"
+                warn(f"{line.record.student.id} {state}: {attention}")
+    else:
+        if target.resolve() == gradebook.resolve():
+            raise UsageError("That would overwrite the download. Choose another file with --out.")
+        if malformed := [pair for pair in mapping or [] if "=" not in pair]:
+            raise UsageError(f"--map {malformed[0]}: write LAB=COLUMN.")
+        pairs = (pair.split("=", 1) for pair in mapping or [])
+        columns = {scorer.course.lab(lab).name: column for lab, column in pairs}
+        choices = Choices(id_column, columns, _maxima(scorer.course, out_of or []), overwrite)
+        filled = fill_gradebook(gradebook, sheet, store.exports(), choices, scorer.now)
+        write_atomically(target, filled.data)
+        if filled.record.cells:
+            store.add_export(filled.record)
+        for decision in filled.decisions:
+            say(decision, "dim")
+        for change in filled.changes:
+            say(change)
+        for warning in filled.warnings:
+            say(warning, "yellow")
+        say(f"Cells changed: {len(filled.changes)}.")
+    say(f"Wrote {short_path(target)}")
+
+
+def _maxima(course: Course, given: list[str]) -> dict[str, float]:
+    """By lab. One that names no lab stands for all the others."""
+    maxima: dict[str, float] = {}
+    for text in sorted(given, key=lambda text: "=" in text):
+        name, _, points = text.rpartition("=")
+        if not re.fullmatch(r"[1-9]\d{0,4}(\.\d+)?", points):
+            raise UsageError(f"--out-of {text}: write POINTS or LAB=POINTS, such as 100.")
+        maxima |= {lab.name: float(points) for lab in course.select([name] if name else None)}
+    return maxima

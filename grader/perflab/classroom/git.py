@@ -1,0 +1,62 @@
+"""Runs git on a student's repository, within limits of time, memory and download size."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Mapping
+
+from perflab.classroom.addresses import without_password
+from perflab.toolchain.process import KILLED_STATUSES, supervised
+
+FETCH_SECONDS = 90
+MAX_DOWNLOAD_MIB = 64
+_MEMORY_MIB = 2048
+# Set inside a git hook, where they would aim every command at the instructor's own repository.
+_OWN_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
+
+
+class FetchError(Exception):
+    """One student's repository could not be read. The others go on."""
+
+
+def run_git(
+    *arguments: str, given: bytes = b"", most_bytes: int = 0
+) -> subprocess.CompletedProcess[bytes]:
+    environment: Mapping[str, str] = {
+        **{name: value for name, value in os.environ.items() if name not in _OWN_REPOSITORY},
+        "GIT_ALLOW_PROTOCOL": "https:http:ssh:git:file",
+        "GIT_TERMINAL_PROMPT": "0",
+        "GIT_NO_REPLACE_OBJECTS": "1",
+        "LC_ALL": "C",
+        # Or .NET, and with it Git Credential Manager, dies of the limit on a file's size below.
+        "DOTNET_EnableWriteXorExecute": "0",
+    }
+    # What is fetched stays one pack, so the limit on a file's size is a limit on the download.
+    limits = [f"--fsize={MAX_DOWNLOAD_MIB << 20}", f"--data={_MEMORY_MIB << 20}", "--core=0"]
+    settings = ("transfer.unpackLimit=1", "fetch.unpackLimit=1", "core.hooksPath=/dev/null")
+    options = [word for setting in settings for word in ("-c", setting)]
+    command = ["prlimit", *limits, "git", *options, *arguments]
+    # It gets no terminal, so ssh cannot stop to ask a question.
+    with supervised(command, seconds=FETCH_SECONDS, env=environment, stderr=subprocess.PIPE) as git:
+        start = git.stdout.read(most_bytes + 1) if most_bytes and git.stdout else b""
+        if len(start) > most_bytes:
+            raise FetchError("the repository has too many files in its solutions' folders")
+        printed, complaints = git.communicate(given)
+    finished = subprocess.CompletedProcess(command, git.returncode, start + printed, complaints)
+    if finished.returncode != 0:
+        raise FetchError(_reason(finished))
+    return finished
+
+
+def _reason(finished: subprocess.CompletedProcess[bytes]) -> str:
+    said = without_password(finished.stderr.decode(errors="replace"))
+    if finished.returncode in KILLED_STATUSES:
+        return f"unreachable: no result within {FETCH_SECONDS} s"
+    # By our own measure: those words can come from the student's server.
+    if shutil.disk_usage(tempfile.gettempdir()).free < MAX_DOWNLOAD_MIB << 20:
+        raise OSError(f"The disk that holds {tempfile.gettempdir()} is full.")
+    if "index-pack" in said and "disconnect" not in said:
+        return f"the repository is damaged, or too large (the limit is {MAX_DOWNLOAD_MIB} MiB)"
+    lines = [line for line in said.splitlines() if line.strip() and not line.startswith("warning")]
+    return f"unreachable: {lines[0][:200] if lines else 'git gave no reason'}"

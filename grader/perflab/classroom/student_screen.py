@@ -1,0 +1,58 @@
+"""One student's record, for staff."""
+
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from perflab.classroom.records import StaffDecision
+from perflab.classroom.sheet import StudentScores, score_text
+from perflab.classroom.store import ClassStore
+from perflab.classroom.submission_scores import SubmissionScore
+from perflab.course.deadlines import show_moment
+from perflab.ui.terminal import plain, style_of
+
+
+def render_student(line: StudentScores, store: ClassStore, timezone: str | None) -> Iterator[Text]:
+    record = line.record
+    yield plain(f"{record.student.id}  {record.student.name}  {line.total:g} points", "bold")
+    if last_fetch := record.last_fetch:
+        yield plain(
+            f"{last_fetch.repository}, tried {show_moment(last_fetch.time, timezone)}", "dim"
+        )
+    for text in line.attention():
+        yield plain(f"Attention: {text}", "yellow")
+    for lab_score in line.lab_scores:
+        due = f"  due {show_moment(lab_score.deadline, timezone)}" if lab_score.deadline else ""
+        state = (lab_score.state, style_of(lab_score.state))
+        yield Text.assemble(
+            "\n",
+            (lab_score.lab.name, "bold"),
+            "  ",
+            state,
+            f"  {score_text(lab_score)}",
+            (due, "dim"),
+        )
+        for entry in lab_score.entries:
+            yield plain(f"{'*' if entry is lab_score.best else ' '} {_entry(entry, timezone)}")
+            if entry.result:
+                yield plain(f"    {entry.result.message}", "dim")
+            yield plain(f"    {store.sources.path(entry.submission.sha256)}", "dim")
+        for decision in record.decisions:
+            if decision.lab == lab_score.lab.name:
+                yield plain(f"  {describe_decision(decision, timezone)}", "cyan")
+
+
+def _entry(entry: SubmissionScore, timezone: str | None) -> str:
+    submission, result = entry.submission, entry.result
+    verdict = (result.tier or result.outcome) if result else "not graded yet"
+    late = f", {entry.penalty:.0%} off for lateness" if entry.penalty else ""
+    return f"{show_moment(submission.time, timezone)}  {submission.commit[:10]}  {verdict}{late}"
+
+
+def describe_decision(decision: StaffDecision, timezone: str | None) -> str:
+    what: str = decision.kind
+    if decision.until:
+        what += f" until {show_moment(decision.until, timezone)}"
+    if decision.points is not None:
+        what += f" to {decision.points:g}"
+    return f"{show_moment(decision.time, timezone)}  {what}, by {decision.who}: {decision.why}"

@@ -1,0 +1,120 @@
+"""What each of a student's submissions has earned, after its late penalty."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+
+from perflab.classroom.policy import penalty, points_for_result
+from perflab.classroom.records import StaffDecision, SubmissionRecord
+from perflab.classroom.store import StudentRecord
+from perflab.classroom.verdicts import is_valid_verdict, verdicts_of
+from perflab.course.lab import Lab
+from perflab.course.manifests import CourseManifest
+from perflab.grading.result import Result
+from perflab.grading.store import Attempt
+
+TRIES_WHEN_INCONCLUSIVE = 3
+
+
+@dataclass(frozen=True)
+class SubmissionScore:
+    submission: SubmissionRecord
+    result: Result | None  # the verdict that counts, or else the last try
+    judged: bool
+    up_to_date: bool  # its last verdict that decided every tier is for today's lab and targets
+    settled: bool  # some verdict has decided every tier
+    inconclusive_tries: int  # since that verdict, for today's lab and targets
+    failed_last_time: bool  # its last try gave no verdict
+    points: float
+    proposed_points: float  # differs from `points` while a regrade awaits confirmation
+    penalty: float
+    penalty_if_late: float  # higher than `penalty` if it arrived during a gap in collection
+    penalty_if_on_time: float  # lower if the repository could not be read before it arrived
+
+    @property
+    def score(self) -> float:
+        return after_penalty(self.points, self.penalty)
+
+    @property
+    def is_queued(self) -> bool:
+        return self.inconclusive_tries >= TRIES_WHEN_INCONCLUSIVE
+
+
+def after_penalty(points: float, share_lost: float) -> float:
+    return round(points * (1 - share_lost), 2)
+
+
+def last_decision(decisions: Sequence[StaffDecision], *kinds: str) -> StaffDecision | None:
+    """A withdrawal cancels whatever was decided before it."""
+    found = [decision for decision in decisions if decision.kind in (*kinds, "withdrawal")]
+    return found[-1] if found and found[-1].kind != "withdrawal" else None
+
+
+def entries_of(
+    record: StudentRecord,
+    lab: Lab,
+    course: CourseManifest,
+    deadline: datetime | None,
+    is_current: Callable[[Attempt], bool],
+) -> list[SubmissionScore]:
+    """Oldest first."""
+    decisions = [decision for decision in record.decisions if decision.lab == lab.name]
+    confirmations = [decision.time for decision in decisions if decision.kind == "confirmation"]
+    ruling = last_decision(decisions, "on-time", "late")
+    value = partial(points_for_result, lab, partial_credit=course.partial_credit)
+
+    def entry(submission: SubmissionRecord) -> SubmissionScore:
+        own = attempts_at(record, submission)
+        verdicts = verdicts_of(own, confirmations, value)
+        counted = verdicts.counted
+        # A verdict that leaves a tier undecided earns its points, and is tried again all the same.
+        settled = [each for each in own if is_valid_verdict(each) and not each.result.undecided]
+        since = own[own.index(settled[-1]) + 1 :] if settled else own
+        failed = [each.result for each in own if not each.result.outcome.is_verdict]
+        moments = (submission.absent_at, submission.counts_from or submission.absent_at)
+        early, usual, late = (
+            penalty(course.late, t, deadline) for t in (*moments, submission.time)
+        )
+        if ruling and submission.time <= ruling.time:
+            early = usual = late = late if ruling.kind == "late" else early
+        points = value(counted) if counted else 0
+        return SubmissionScore(
+            submission=submission,
+            result=counted or (failed[-1] if failed else None),
+            judged=counted is not None,
+            up_to_date=bool(settled) and is_current(settled[-1]),
+            settled=bool(settled),
+            inconclusive_tries=sum(each.result.was_noisy and is_current(each) for each in since),
+            failed_last_time=bool(since),
+            points=points,
+            proposed_points=value(verdicts.proposed) if verdicts.proposed else points,
+            penalty=usual,
+            penalty_if_late=late,
+            penalty_if_on_time=early,
+        )
+
+    # A new comment is no new work, or each would be another draw from the noise.
+    entries, timed = [], set()
+    for submission in submissions_in(record, lab):
+        if submission.code_digest not in timed:
+            entries.append(latest := entry(submission))
+            if submission.code_digest and latest.judged and latest.result and latest.result.metric:
+                timed.add(submission.code_digest)
+    return entries
+
+
+def submissions_in(record: StudentRecord, lab: Lab) -> list[SubmissionRecord]:
+    """Each as it was first seen, oldest first."""
+    first_seen = {
+        submission.sha256: submission
+        for submission in reversed(record.submissions)
+        # An old starter is collected as work until lab.toml names it.
+        if submission.lab == lab.name and submission.text_digest not in lab.released_starters
+    }
+    return sorted(first_seen.values(), key=lambda submission: submission.time)
+
+
+def attempts_at(record: StudentRecord, submission: SubmissionRecord) -> list[Attempt]:
+    wanted = (submission.lab, submission.sha256)
+    return [a for a in record.attempts if (a.result.lab, a.result.source_sha256) == wanted]

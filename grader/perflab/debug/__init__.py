@@ -1,0 +1,1 @@
+"""`debug`: replays a failing case."""

@@ -1,0 +1,1 @@
+"""`explain`: shows where a solution's time goes, and why."""

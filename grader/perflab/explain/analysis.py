@@ -1,0 +1,161 @@
+"""Runs each kind of observation on the baseline and a solution, and joins the results."""
+
+import shutil
+import time
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from statistics import median
+from typing import Literal, TypeVar
+
+from perflab.course.manifests import Limit
+from perflab.explain.causes import causes
+from perflab.explain.model import Counts, Distance, Event, Evidence, Explanation
+from perflab.explain.profile import profile
+from perflab.explain.profiler import Measurement, PeakTimes, Profiler, hardware_events
+from perflab.explain.simulation import SimulationError, simulate
+from perflab.explain.vectoriser import remarks
+from perflab.workbench import tools
+from perflab.workbench.programs import SolutionError, Variant
+
+# Simulation comes last, and gets what is left of this.
+_SECONDS = 18
+Found = TypeVar("Found")
+
+
+def analyse(baseline: Variant, solution: Variant) -> Explanation:
+    deadline = time.monotonic() + _SECONDS
+    lab, toolchain = baseline.lab, baseline.builder.toolchain
+    events = hardware_events(toolchain.host.architecture)
+    cpus = toolchain.host.cpus_for(lab.manifest.needs)
+    parts = ["rig.study", "rig.sharing"] if len(cpus) > 1 else ["rig.study"]
+    baseline.builder.build("rig", *parts, f"{lab.name}.rig")
+    toolchain.status("compiling")
+    profilers = [Profiler(variant, cpus) for variant in (baseline, solution)]
+    _at_once(lambda side: profilers[side].build())
+
+    timed = lab.manifest.metric == "speedup"
+    toolchain.status("timing and profiling")
+    measured = [profiler.measure(events) for profiler in profilers]
+    right_answer = measured[0].digest == measured[1].digest or not timed
+    distance = None
+    if (limit := lab.manifest.limit) and right_answer:
+        limits = profilers[0].limits(round(limit.bytes_ * measured[0].items))
+        distance = distance_to(limit, limits, measured[1], len(cpus))
+
+    toolchain.status("counting")
+    notes = [] if timed else ["This lab is graded on accuracy, which only `grade` measures."]
+    shared: list[Counts] = [{}, {}]
+    if len(cpus) > 1:
+        for profiler, own in zip(profilers, shared, strict=True):
+            try:
+                own.update(profiler.sharing())
+            except SolutionError as error:
+                notes.append(f"Sharing between the cores could not be traced: {error}")
+    seconds = max(int(deadline - time.monotonic()), 2)
+    counted_by, counts = _count(profilers, measured, events, seconds, notes)
+    counts = [own | traced for own, traced in zip(counts, shared, strict=True)]
+    if not shutil.which("objdump"):
+        notes.append(tools.BINUTILS.advice())
+    before, after = _at_once(lambda side: _evidence(profilers[side], measured[side], counts[side]))
+    old_causes, new_causes = causes(before, after, lab.manifest.item) if timed else ([], [])
+    return Explanation(
+        lab=lab.name,
+        chapter=lab.manifest.chapter,
+        item=lab.manifest.item,
+        environment=toolchain.environment(),
+        counted_by=counted_by,
+        timed=timed,
+        grade_command=solution.grade_command,
+        is_starter=lab.is_starter(solution.source),
+        right_answer=right_answer,
+        baseline=before,
+        solution=after,
+        baseline_causes=old_causes,
+        new_causes=new_causes,
+        distance=distance,
+        notes=notes,
+    )
+
+
+def _at_once(step: Callable[[int], Found]) -> list[Found]:
+    """For steps that time nothing: the baseline's and the solution's, side by side."""
+    with ThreadPoolExecutor() as pool:
+        return list(pool.map(step, range(2)))
+
+
+def _count(
+    profilers: Sequence[Profiler],
+    measured: Sequence[Measurement],
+    events: Mapping[Event, tuple[int, int]],
+    seconds: int,
+    notes: list[str],
+) -> tuple[Literal["hardware", "simulation"] | None, list[Counts]]:
+    """For one call of each variant."""
+    counts: list[Counts] = [
+        {
+            event: total / len(each.nanoseconds)
+            for event, total in zip(events, each.events, strict=True)
+            if total is not None
+        }
+        for each in measured
+    ]
+    # Some virtual machines offer counters that stay at zero.
+    if all(each.get("instructions") for each in counts):
+        return "hardware", counts
+    if not shutil.which("valgrind"):
+        notes.append(
+            f"Without hardware counters, counting takes Valgrind. {tools.VALGRIND.advice()}"
+        )
+        return None, [{}, {}]
+
+    def simulated(side: int) -> Counts:
+        variant = profilers[side].variant
+        allowed = sorted(variant.builder.toolchain.host.allowed)
+        # Each simulation gets a CPU of its own, on which its threads take turns.
+        profiler = Profiler(variant, [allowed[side % len(allowed)]] * len(profilers[side].cpus))
+        try:
+            return simulate(profiler, median(measured[side].nanoseconds), seconds)
+        except SimulationError as error:
+            notes.append(f"The {variant.side} was not simulated: {error}.")
+            return {}
+
+    counts = _at_once(simulated)
+    return "simulation" if any(counts) else None, counts
+
+
+def _evidence(profiler: Profiler, measured: Measurement, counts: Counts) -> Evidence:
+    variant = profiler.variant
+    for_call: Counts = counts | {
+        "page_faults": median(measured.page_faults),
+        "allocations": measured.allocations,
+        "allocated_bytes": measured.allocated_bytes,
+    }
+    nanoseconds = median(measured.nanoseconds) / measured.items
+    sampled = (
+        profile(variant, profiler.program, measured.stacks) if shutil.which("objdump") else None
+    )
+    file = sampled.file if sampled else variant.source.path_of(variant.source.units[0])
+    report = profiler.remarks_file.read_text(errors="replace")
+    return Evidence(
+        file=file,
+        nanoseconds=nanoseconds,
+        cycles=nanoseconds / measured.cycle_nanoseconds * len(profiler.cpus),
+        counts={event: count / measured.items for event, count in for_call.items()},
+        subnormals=measured.subnormals,
+        profile=sampled,
+        remarks=remarks(report, str(variant.lab.root / file)),
+    )
+
+
+def distance_to(limit: Limit, limits: PeakTimes, solution: Measurement, cores: int) -> Distance:
+    """Moving and computing can overlap, so the bound is the slower of the two alone."""
+    moving = limits.bytes_nanoseconds / solution.items / cores
+    computing = limit.operations * limits.million_operations_nanoseconds / 1e6 / cores
+    least = max(moving, computing)
+    share = least / (median(solution.nanoseconds) / solution.items)
+    return Distance(
+        bound="bytes" if moving >= computing else "operations",
+        amount=limit.bytes_ if moving >= computing else limit.operations,
+        nanoseconds=least,
+        share=share if share <= 1 else None,
+    )

@@ -1,0 +1,130 @@
+"""Causes that show in the counts of events."""
+
+import math
+import re
+from dataclasses import replace
+
+from perflab.explain.model import Event, Evidence
+from perflab.explain.readings import ABSENT, Reading, Rule
+from perflab.figures import significant
+
+_ALLOCATOR = re.compile(r"malloc|free$|operator (new|delete)|unlink_chunk|tcache")
+
+
+def _rate(count: float, item: str) -> str:
+    return f"{significant(count, 2)} times per {item}"
+
+
+def _counted(event: Event, cycles: float, text: str) -> Rule:
+    """`cycles` is the order of one event's cost on current processors."""
+
+    def rule(evidence: Evidence, item: str) -> Reading | None:
+        if (count := evidence.counts.get(event)) is None:
+            return None
+        return Reading(count * cycles / evidence.cycles, count, text.format(_rate(count, item)))
+
+    return rule
+
+
+def _misses(event: Event, cycles: float, what: str) -> Rule:
+    """`cycles` is about the least that a miss takes when the core has to wait for it."""
+
+    def rule(evidence: Evidence, item: str) -> Reading | None:
+        count = evidence.counts.get(event)
+        far = evidence.counts.get("far_misses", 0)
+        if count is None:
+            return None
+        gap = evidence.cycles / count if count else math.inf
+        meaning = (
+            "That is quicker than one miss takes, so they overlap or are prefetched, and what "
+            "counts is how many lines move."
+            if gap < cycles / 2
+            else "If each address depends on the last, or is hard to predict, the core waits for "
+            "every miss in full. In a plain stream they cost little."
+        )
+        text = f"It needs {what} {_rate(count, item)}, or once in {gap:,.0f} cycles. {meaning}"
+        # Each far miss is one in L1 too, and need not be named twice.
+        repeated = event == "l1_misses" and far > count / 2
+        return Reading(0 if repeated else min(cycles / gap, 1), count, text, gap < cycles / 2)
+
+    return rule
+
+
+def _mispredictions(evidence: Evidence, item: str) -> Reading | None:
+    text = "The processor mispredicts a branch {}. Each misprediction costs about 15 cycles."
+    reading = _counted("mispredictions", 15, text)(evidence, item)
+    # A core this busy is predicting well, whatever a simple simulated predictor makes of the code.
+    busy = evidence.counts.get("instructions", 0) > 3 * evidence.cycles
+    return replace(reading, share=0) if reading and busy else reading
+
+
+def _allocations(evidence: Evidence, item: str) -> Reading:
+    count = evidence.counts["allocations"]
+    functions = evidence.profile.functions if evidence.profile else {}
+    share = sum(part for name, part in functions.items() if _ALLOCATOR.search(name))
+    text = (
+        f"It asks the heap for memory {_rate(count, item)}. The allocator itself takes "
+        f"{share:.0%} of the time, and what goes into the new blocks has to be written too."
+    )
+    return Reading(max(2 * share, 60 * count / evidence.cycles), count, text)
+
+
+def _false_sharing(evidence: Evidence, item: str) -> Reading | None:
+    if "shared_line_writes" not in evidence.counts:
+        return None
+    count = evidence.counts["shared_line_writes"] - evidence.counts["shared_word_writes"]
+    text = (
+        f"A core writes to a 64-byte cache line that the other is using, though not to the same "
+        f"bytes, {_rate(count, item)}. The whole line has to move between them all the same."
+    )
+    return Reading(200 * _line_transfers(count, evidence) / evidence.cycles, count, text)
+
+
+def _true_sharing(evidence: Evidence, item: str) -> Reading | None:
+    if (count := evidence.counts.get("shared_word_writes")) is None:
+        return None
+    text = (
+        f"A core writes to the very bytes that the other is using up to {_rate(count, item)}. "
+        "Their cache line then has to move between the cores."
+    )
+    return Reading(100 * _line_transfers(count, evidence) / evidence.cycles, count, text)
+
+
+def _line_transfers(writes: float, evidence: Evidence) -> float:
+    """A write to a shared line costs only if the other core has used the line since the last."""
+    return min(writes, evidence.counts["lines_taken"])
+
+
+def _subnormals(evidence: Evidence, _: str) -> Reading | None:
+    text = "It computes with numbers too near zero for the usual form. Many processors slow down."
+    return Reading(0.8, None, text) if evidence.subnormals else ABSENT
+
+
+EVENT_RULES: dict[str, Rule] = {
+    "Mispredicted branches": _mispredictions,
+    "Misses in the L1 cache": _misses("l1_misses", 12, "a line that is not in the nearest cache"),
+    "Far cache misses": _misses("far_misses", 45, "a line from beyond the L2 cache"),
+    "Page faults": _counted(
+        "page_faults",
+        4000,
+        "It touches a page that the kernel has yet to supply {}. Each costs thousands of cycles.",
+    ),
+    "Allocations": _allocations,
+    "False sharing": _false_sharing,
+    "Shared data": _true_sharing,
+    "Locks": _counted(
+        "locks", 100, "It takes a lock {}. A thread that finds it taken may be put to sleep."
+    ),
+    "Atomic updates": _counted(
+        "atomic_updates",
+        15,
+        "It makes an atomic read-modify-write {}. Each costs 5 to 20 cycles uncontended.",
+    ),
+    "Sequentially consistent stores": _counted(
+        "ordered_stores",
+        25,
+        "It stores with the strongest memory order {}. The core then waits until all its earlier "
+        "stores have reached the cache.",
+    ),
+    "Subnormal numbers": _subnormals,
+}

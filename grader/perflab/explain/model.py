@@ -1,0 +1,109 @@
+"""What `explain` finds. The terminal, the page and --json all show this."""
+
+from typing import Literal
+
+from perflab.records import Record, Versioned
+from perflab.toolchain.environment import Environment
+
+Event = Literal[
+    "instructions",
+    "mispredictions",
+    "l1_misses",
+    "far_misses",
+    "page_faults",
+    "allocations",
+    "allocated_bytes",
+    "atomic_updates",
+    "ordered_stores",
+    "locks",
+    "shared_line_writes",
+    "shared_word_writes",
+    "lines_taken",
+]
+Counts = dict[Event, float]
+
+
+class SourceLine(Record):
+    number: int
+    text: str
+    share: float  # of the time, with all that the line calls
+
+
+class Instruction(Record):
+    address: int
+    text: str
+    place: str  # such as solution.cpp:12
+    line: int | None  # in the variant's own file
+    share: float
+
+
+class HotLoop(Record):
+    function: str
+    is_loop: bool  # or else a function that something else calls over and over
+    share: float
+    instructions: list[Instruction]
+
+
+class Remark(Record):
+    line: int
+    vectorised: bool
+    text: str
+    reason: str = ""  # in GCC's own words
+
+
+class Flame(Record):
+    name: str
+    share: float
+    own: bool  # from the variant's file
+    children: list["Flame"]
+
+
+class CpuProfile(Record):
+    file: str  # the one that `lines` are from
+    samples: int
+    lines: list[SourceLine]
+    loop: HotLoop | None
+    flame: Flame
+    functions: dict[str, float]  # the share spent in each itself, apart from what it calls
+
+
+class Evidence(Record):
+    file: str
+    nanoseconds: float  # per item, as are cycles and counts
+    cycles: float
+    counts: Counts
+    subnormals: bool
+    profile: CpuProfile | None
+    remarks: list[Remark]
+
+
+class Cause(Record):
+    title: str
+    text: str
+    now: str = ""  # for a cause in the baseline: what has become of it in the solution
+    gone: bool = False
+
+
+class Distance(Record):
+    bound: Literal["bytes", "operations"]
+    amount: float  # per item
+    nanoseconds: float
+    share: float | None  # of the limit's speed; None if the limit was measured too low
+
+
+class Explanation(Versioned):
+    lab: str
+    item: str
+    chapter: str | None
+    environment: Environment
+    counted_by: Literal["hardware", "simulation"] | None
+    timed: bool  # or else graded on accuracy, and no causes are named
+    grade_command: str
+    is_starter: bool
+    right_answer: bool
+    baseline: Evidence
+    solution: Evidence
+    baseline_causes: list[Cause]
+    new_causes: list[Cause]
+    distance: Distance | None
+    notes: list[str]

@@ -1,0 +1,96 @@
+"""Builds and runs the programs of grader/harness/workbench/study."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from perflab.explain.model import Counts, Event
+from perflab.records import Record
+from perflab.workbench.programs import Variant
+
+_ALLOCATORS = ("malloc", "calloc", "realloc", "aligned_alloc", "posix_memalign")
+_LOCKS = ("pthread_mutex_lock", "pthread_rwlock_rdlock", "pthread_rwlock_wrlock")
+_SECONDS = 6
+
+
+def hardware_events(architecture: str) -> dict[Event, tuple[int, int]]:
+    """A type and a configuration for each, from perf_event_open(2)."""
+    return {
+        "instructions": (0, 1),
+        "mispredictions": (0, 5),
+        "l1_misses": (3, 1 << 16),
+        # On Arm the generic event counts L1 again, so this names L2D_CACHE_REFILL.
+        "far_misses": (4, 0x17) if architecture == "aarch64" else (0, 3),
+    }
+
+
+class Measurement(Record):
+    items: int
+    digest: int
+    nanoseconds: list[int]  # for each call
+    cycle_nanoseconds: float
+    page_faults: list[int]
+    allocations: int  # in one call
+    allocated_bytes: int
+    subnormals: bool
+    events: list[float | None]  # over all calls
+    stacks: list[list[int]]
+
+
+class PeakTimes(Record):
+    bytes_nanoseconds: float
+    million_operations_nanoseconds: float
+
+
+@dataclass(frozen=True)
+class Profiler:
+    variant: Variant
+    cpus: Sequence[int]
+
+    @property
+    def remarks_file(self) -> Path:
+        return self.variant.folder / f"{self.variant.side}.remarks"
+
+    @property
+    def program(self) -> Path:
+        return self.variant.folder / f"{self.variant.side}-study"
+
+    def build(self) -> None:
+        self.remarks_file.write_text("")  # GCC appends
+        code = self.variant.compile("study", f"-fopt-info-vec-optimized-missed={self.remarks_file}")
+        simulator = self.variant.lab.root / "grader/harness/workbench/study/simulator.cpp"
+        # Static, so that the C library's own calls are wrapped, and no address varies.
+        options = ["-static", *(f"-Wl,--wrap={name}" for name in _ALLOCATORS)]
+        self.variant.link(self.program.name, "rig.study", *code, simulator, *options)
+
+    def measure(self, events: Mapping[Event, tuple[int, int]]) -> Measurement:
+        numbers = ",".join(str(number) for pair in events.values() for number in pair)
+        return Measurement.model_validate(self._run(self.program, "measure", numbers))
+
+    def limits(self, byte_count: int) -> PeakTimes:
+        return PeakTimes.model_validate(self._run(self.program, "limit", str(byte_count)))
+
+    def sharing(self) -> Counts:
+        """For one call of a threaded lab."""
+        code = self.variant.compile("sharing", "-fsanitize=thread", "-g0")
+        wraps = (f"-Wl,--wrap={name}" for name in _LOCKS)
+        program = self.variant.link(f"{self.variant.side}-sharing", "rig.sharing", *code, *wraps)
+        counts: Counts = self._run(program)
+        return counts
+
+    def command(self, program: Path, *arguments: str) -> list[str]:
+        return [str(program), str(self._report), ",".join(map(str, self.cpus)), *arguments]
+
+    @cached_property
+    def _report(self) -> Path:
+        return self.variant.folder / f"{self.variant.side}.json"
+
+    def _run(self, program: Path, *arguments: str) -> Any:
+        self._report.unlink(missing_ok=True)
+        finished = self.variant.builder.run(*self.command(program, *arguments), seconds=_SECONDS)
+        if finished.status != 0 or not self._report.exists():
+            raise self.variant.failure(finished)
+        return json.loads(self._report.read_text())

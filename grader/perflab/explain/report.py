@@ -1,0 +1,177 @@
+"""`explain`'s summary for the terminal, and its page."""
+
+from collections.abc import Iterator
+
+from rich import box
+from rich.console import Group, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from perflab import figures
+from perflab.explain.code_rules import SCALAR
+from perflab.explain.model import Cause, Event, Evidence, Explanation, SourceLine
+from perflab.ui.pages import render_page
+from perflab.ui.terminal import plain
+
+_LABELS: dict[Event, str] = {
+    "instructions": "instructions",
+    "mispredictions": "mispredictions",
+    "l1_misses": "L1 misses",
+    "far_misses": "far cache misses",
+    "page_faults": "page faults",
+    "allocations": "allocations",
+    "allocated_bytes": "bytes allocated",
+    "locks": "locks taken",
+    "atomic_updates": "atomic updates",
+    "ordered_stores": "seq_cst stores",
+    "shared_line_writes": "writes to a shared cache line",
+    "shared_word_writes": "… to the same bytes of it",
+    "lines_taken": "lines taken from the other core",
+}
+_MODELLED = ("instructions", "mispredictions", "l1_misses", "far_misses")
+_METHODS = {
+    "hardware": "Counted by this processor, outside the kernel. A far miss is one in the last "
+    "level of cache on Intel's processors, and in L2 on most others.",
+    "simulation": "* Simulated with Cachegrind's model, as no hardware counters can be read here: "
+    "a 32 KiB L1, and for far misses a 1 MiB L2 that prefetches only along neighbouring lines. "
+    "It sees no TLB, overlap between misses or traffic between cores. Its branch predictor is far "
+    "simpler than a real one, and it counts each byte of a block copy as an instruction.",
+    None: "",
+}
+
+
+def _number(count: float | None) -> str:
+    if count is None:
+        return "?"
+    return "0" if count == 0 else "<0.0001" if count < 1e-4 else figures.significant(count)
+
+
+def _sides(explanation: Explanation) -> dict[str, Evidence]:
+    """Two columns for the same code would differ only by noise."""
+    if explanation.is_starter:
+        return {"Starter": explanation.solution}
+    return {"Baseline": explanation.baseline, "Solution": explanation.solution}
+
+
+def _rows(explanation: Explanation) -> Iterator[list[str]]:
+    sides = _sides(explanation).values()
+    yield ["time", *(figures.duration(side.nanoseconds) for side in sides)]
+    yield ["cycles (estimated)", *(_number(side.cycles) for side in sides)]
+    for event, label in _LABELS.items():
+        if any(event in side.counts for side in sides):
+            mark = "*" if explanation.counted_by == "simulation" and event in _MODELLED else ""
+            yield [label + mark, *(_number(side.counts.get(event)) for side in sides)]
+
+
+def _headline(explanation: Explanation) -> str:
+    if not explanation.right_answer:
+        return (
+            "The solution's answer is wrong, so its speed means nothing yet. "
+            f"Run: {explanation.grade_command}"
+        )
+    if explanation.is_starter:
+        return "The solution is still the starter."
+    ratio = explanation.baseline.nanoseconds / explanation.solution.nanoseconds
+    return f"The solution runs at about {figures.level(ratio, 'speedup')} the baseline's speed."
+
+
+def _describe_ipc(evidence: Evidence, item: str) -> str:
+    instructions = evidence.counts.get("instructions")
+    # No core does that many: the simulation has counted the steps of a block copy.
+    if not instructions or instructions > 6 * evidence.cycles:
+        return ""
+    ipc = instructions / evidence.cycles
+    meaning = (
+        "so most cycles are lost to stalls or mispredictions"
+        if ipc < 1.2
+        else "so the core is busy, and going faster takes fewer instructions"
+        if ipc > 2.5
+        else "where a busy core manages 3 or more"
+    )
+    return (
+        f"It runs {_number(instructions)} instructions per {item}, about "
+        f"{figures.significant(ipc, 2)} per cycle (IPC), {meaning}."
+    )
+
+
+def _limit(explanation: Explanation) -> str:
+    if (distance := explanation.distance) is None:
+        return ""
+    if distance.share is None:
+        return (
+            "The limit came out slower than the solution, so there is no reading. Either the "
+            "machine was busy, or [limit] in lab.toml asks for more than the task needs."
+        )
+    work = (
+        f"merely reaching its data ({distance.amount:g} B per {explanation.item})"
+        if distance.bound == "bytes"
+        else f"its arithmetic alone ({distance.amount:g} operations per {explanation.item})"
+    )
+    return (
+        f"It runs at {figures.significant(100 * distance.share, 2)}% of the limit: "
+        f"on this machine, {work} would be {figures.level(1 / distance.share, 'speedup')} as fast."
+    )
+
+
+def _hot_lines(evidence: Evidence) -> list[SourceLine]:
+    lines = evidence.profile.lines if evidence.profile else []
+    return [line for line in sorted(lines, key=lambda line: -line.share)[:3] if line.share >= 0.05]
+
+
+def explanation_page(explanation: Explanation) -> str:
+    used = explanation.environment
+    return render_page(
+        "explain/page.html",
+        caption=f"{used.cpu} · {used.compiler}",
+        it=explanation,
+        sides=_sides(explanation),
+        headline=_headline(explanation),
+        rows=list(_rows(explanation)),
+        method=_METHODS[explanation.counted_by],
+        scalar_title=SCALAR,
+        ipc=_describe_ipc,
+        limit=_limit(explanation),
+    )
+
+
+def render_explanation(explanation: Explanation) -> RenderableType:
+    return Group(*_blocks(explanation))
+
+
+def _blocks(explanation: Explanation) -> Iterator[RenderableType]:
+    yield plain(_headline(explanation), "bold" if explanation.right_answer else "bold red")
+    edited = not explanation.is_starter
+    old = [_cause(cause, with_change=edited) for cause in explanation.baseline_causes]
+    yield from _section("What stands out in the baseline", old)
+    solution = explanation.solution
+    new = [_cause(cause, with_change=False) for cause in explanation.new_causes if edited]
+    sentences = filter(None, (_describe_ipc(solution, explanation.item), _limit(explanation)))
+    yield from _section("The solution", [*new, *map(plain, sentences)])
+    hot = [f"{e.share:4.0%}  line {e.number}: {e.text.strip()[:200]}" for e in _hot_lines(solution)]
+    title = "Its hottest lines (a slow instruction's time often shows on the next one)"
+    yield from _section(title, list(map(plain, hot)))
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    table.add_column(plain(f"per {explanation.item}"))
+    for name in _sides(explanation):
+        table.add_column(name.lower(), justify="right")
+    for row in _rows(explanation):
+        table.add_row(*map(plain, row))
+    yield Padding(table, (1, 0, 0, 0), expand=False)
+    if explanation.counted_by == "simulation":
+        yield plain("* Simulated on a simple model of one core. The page says more.", "dim")
+    for note in explanation.notes:
+        yield plain(f"\n{note}", "yellow")
+
+
+def _cause(cause: Cause, *, with_change: bool) -> Text:
+    text = Text.assemble(plain(f"{cause.title}. ", "bold"), plain(cause.text))
+    if with_change:
+        text.append_text(plain(f" Now: {cause.now}.", "green" if cause.gone else "yellow"))
+    return text
+
+
+def _section(title: str, entries: list[Text]) -> Iterator[RenderableType]:
+    if entries:
+        yield plain(f"\n{title}", "bold cyan")
+        yield from (Padding(entry, (0, 0, 0, 2), expand=False) for entry in entries)

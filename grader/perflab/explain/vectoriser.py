@@ -1,0 +1,57 @@
+"""Reads what GCC's -fopt-info-vec says about the loops of one file."""
+
+import re
+
+from perflab.explain.model import Remark
+
+_REPORT = re.compile(r"^(.*):(\d+):\d+: (optimized|missed): +(.*)$", re.MULTILINE)
+# The first pattern that GCC's reason matches gives the plain words.
+_MEANINGS = {
+    "control flow in loop|multiple exits|early exit": (
+        "it has a branch that must stay, or an early exit"
+    ),
+    "number of iterations|loop latch|latch block|unsupported outerloop": (
+        "the number of iterations is not known when the loop starts"
+    ),
+    "clobbers memory|function call": "it calls a function whose effects the compiler cannot see",
+    "not affine|gather|scatter|data ref analysis|data-ref": (
+        "the compiler cannot prove that its addresses are evenly spaced. An index that may wrap "
+        "round, one read from memory, or a pointer that a store may change does this"
+    ),
+    "relevant phi": (
+        "most likely an index may wrap round, so neighbouring iterations may not use neighbouring "
+        "elements. That happens to a 32-bit sum as soon as one of its operands is unsigned"
+    ),
+    "alias|dependence": "one iteration may write what another reads",
+    "reduction|unsupported use|def-use cycle": "each iteration needs a result from the one before",
+    "nested loop|multiple nested|loop nest|outer loop|inner-loop": "it has other loops inside it",
+    "strided|grouped access|complicated access": "its elements lie far apart in memory",
+    "not profitable|cost": "the compiler expects no gain",
+    "vectype|not supported|unsupported": "it has an operation or a type with no vector form",
+}
+
+
+def remarks(report: str, file: str) -> list[Remark]:
+    """One for each line that begins a loop. A reason follows its loop, perhaps from a header."""
+    found: dict[int, Remark] = {}
+    refused = None
+    for path, number, kind, message in _REPORT.findall(report):
+        line = int(number)
+        if message.startswith("couldn't vectorize loop"):
+            refused = line if path == file else None
+        elif refused is not None and kind == "missed":
+            found.setdefault(refused, _refusal(refused, message))
+            refused = None
+        elif path == file and (width := re.match(r"loop vectorized using (\d+) byte", message)):
+            text = f"Vectorised, {width[1]} bytes at a time."
+            # A second, narrower copy of the loop handles what is left over.
+            if line not in found or not found[line].vectorised:
+                found[line] = Remark(line=line, vectorised=True, text=text)
+    return [found[line] for line in sorted(found)]
+
+
+def _refusal(line: int, message: str) -> Remark:
+    reason = message.removeprefix("not vectorized: ").strip()[:160]
+    meaning = next((text for key, text in _MEANINGS.items() if re.search(key, reason)), None)
+    text = f"Not vectorised: {meaning}." if meaning else "Not vectorised."
+    return Remark(line=line, vectorised=False, text=text, reason=reason)

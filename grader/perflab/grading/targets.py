@@ -1,0 +1,96 @@
+"""Which thresholds or targets hold for a lab on this machine."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from perflab import figures
+from perflab.course.lab import Lab
+from perflab.grading.profiles import RunnerProfile
+from perflab.grading.result import Targets
+from perflab.toolchain.environment import Environment
+
+
+@dataclass(frozen=True)
+class Criteria:
+    targets: Targets
+    # False where they are borrowed from another architecture, so that a miss proves nothing.
+    measured: bool = True
+    calibrated: bool = False
+    staff_best: float | None = None
+    unsupported: str | None = None
+    # What a runner that is not this machine will ask for.
+    elsewhere: Targets | None = None
+    notes: tuple[str, ...] = ()
+    # Shares of the staff's speed. Where there are any, they decide, and the targets only inform.
+    thresholds: Targets | None = None
+    # Whether the targets stand in for a race that needs the staff's solutions.
+    estimate: bool = False
+
+
+def default_criteria(lab: Lab, architecture: str) -> Criteria:
+    table = {str(name): targets for name, targets in lab.manifest.targets.items()}
+    chosen = table.get(architecture) or next(iter(table.values()))
+    targets = Targets(pass_=chosen.pass_, expert=chosen.expert)
+    return Criteria(targets, architecture in table, staff_best=chosen.staff_best)
+
+
+def criteria_for(lab: Lab, environment: Environment, profiles: Sequence[RunnerProfile]) -> Criteria:
+    stated = lab.manifest.thresholds
+    if stated is None:
+        return speedup_criteria(lab, environment, profiles)
+    if lab.has_staff_files:
+        # No profile has a say, so nothing but lab.toml and the opponents sets what is demanded.
+        thresholds = Targets(pass_=stated.pass_, expert=stated.expert)
+        defaults = default_criteria(lab, environment.architecture)
+        return replace(defaults, measured=True, thresholds=thresholds)
+    criteria = speedup_criteria(lab, environment, profiles)
+    note = (
+        "This is an estimate. The official grade races your solution against the staff's "
+        f"reference, and {figures.share(stated.pass_)} of its speed passes."
+    )
+    return replace(criteria, estimate=True, notes=(note, *criteria.notes))
+
+
+def speedup_criteria(
+    lab: Lab, environment: Environment, profiles: Sequence[RunnerProfile]
+) -> Criteria:
+    """A profile applies only to its own runner and version of the lab."""
+    defaults = default_criteria(lab, environment.architecture)
+    having = [profile for profile in profiles if lab.name in profile.labs]
+    if not having:
+        return defaults
+    # This machine's own profile, or else the one that official grades most likely come from.
+    profile = max(
+        having, key=lambda p: (p.fits(environment), p.environment.container, p.labs[lab.name].time)
+    )
+    calibration = profile.labs[lab.name]
+    if calibration.fingerprint != lab.fingerprint:
+        note = (
+            f"The profile of {profile.runner} is for another version of this lab, so the default "
+            "targets apply. `perflab calibrate` on that runner renews it."
+        )
+        return replace(defaults, notes=(note,))
+    if not profile.fits(environment):
+        there = "cannot grade this lab"
+        if targets := calibration.targets:
+            there = "sets " + " and ".join(f"{t} at {v:g}" for t, v in targets.by_tier().items())
+        note = (
+            f"The course's runner, {profile.runner}, {there}. This CPU or toolchain differs, so "
+            "the default targets apply here."
+        )
+        return replace(defaults, elsewhere=calibration.targets, notes=(note,))
+    if calibration.targets is None:
+        return replace(defaults, calibrated=True, unsupported=calibration.remark)
+    best = max((metric.median for metric in calibration.measured.values()), default=None)
+    return Criteria(calibration.targets, calibrated=True, staff_best=best)
+
+
+def lacks_its_calibration(
+    lab: Lab, environment: Environment, profiles: Sequence[RunnerProfile]
+) -> bool:
+    """Whether the default targets would stand in for calibrated ones. No official grade may."""
+    criteria = criteria_for(lab, environment, profiles)
+    by_targets = lab.manifest.metric == "speedup" and criteria.thresholds is None
+    return (
+        by_targets and not criteria.calibrated and any(lab.name in each.labs for each in profiles)
+    )

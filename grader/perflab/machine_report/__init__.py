@@ -1,0 +1,1 @@
+"""`machine`: measures this computer's caches, memory, branches and cores."""

@@ -1,1 +1,0 @@
-"""The one result model, and the store of attempts."""

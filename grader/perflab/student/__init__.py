@@ -1,0 +1,1 @@
+"""`list`, `grade`, `watch`, `hint` and `practice`: the commands for solving a lab."""

@@ -1,0 +1,58 @@
+from contextlib import suppress
+from datetime import datetime
+
+from rich.rule import Rule
+
+from perflab.course.submission import Submission
+from perflab.errors import UsageError
+from perflab.grading.store import Attempt, AttemptStore
+from perflab.student.commands.grade import save_attempt
+from perflab.student.history_table import render_history
+from perflab.student.progress import progress
+from perflab.student.watch import follow_slot
+from perflab.ui import options, terminal
+from perflab.ui.context import open_course, open_grader
+from perflab.ui.terminal import plain, status, warn
+from perflab.ui.verdict import render_result
+
+
+def watch(name: options.OneLab, container: options.Container = False) -> None:
+    """Grade a lab again on every save, and show the history of attempts."""
+    lab = open_course().lab(name)
+    graded: Submission | None = None
+    reported = ""
+    with suppress(KeyboardInterrupt):
+        for slot in follow_slot(lab):
+            trouble = ""
+            if not slot.files:
+                trouble = f"{slot.name} is missing or cannot be read."
+            elif slot != graded:
+                try:
+                    _grade(lab.name, slot, container=container)
+                    graded = slot
+                except (UsageError, OSError) as error:
+                    trouble = str(error)
+            if trouble and trouble != reported:
+                warn(f"{trouble}\nGrading resumes once that is fixed. Ctrl-C stops.")
+            reported = trouble
+    terminal.out.print("\nStopped watching.")
+
+
+def _grade(name: str, slot: Submission, *, container: bool) -> None:
+    # Opened afresh, since a pull or an author may have changed the lab meanwhile.
+    course = open_course()
+    lab = course.lab(name)
+    grader = open_grader(course, container=container)
+    with status.about(name):
+        environment = grader.environment()
+        result = grader.grade(lab, slot)
+    save_attempt(course, Attempt(environment=environment, result=result), slot)
+    terminal.out.print(Rule(style="dim"), render_result(result, terminal.out.width))
+
+    history = AttemptStore.of_course(course.root).history(name)
+    for problem in history.unreadable.values():
+        warn(f"Passing over an attempt. {problem}")
+    if attempts := [attempt for attempt in history.attempts if attempt.result.source == slot.name]:
+        best = progress(lab, result.targets, None, attempts).metric
+        terminal.out.print(render_history(attempts, best, datetime.now().astimezone()))
+    terminal.out.print(plain(f"Watching {slot.name}. Ctrl-C stops.", "dim"))

@@ -1,0 +1,95 @@
+"""The course as a table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from rich import box
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.table import Table
+from rich.text import Text
+
+from perflab import figures
+from perflab.course.deadlines import show_moment
+from perflab.course.lab import unit_heading
+from perflab.student.progress import Progress
+from perflab.ui.terminal import plain, style_of
+
+
+@dataclass(frozen=True)
+class _Fitted:
+    """Rich fits a table by cutting its cells short, so a narrow terminal gets another layout."""
+
+    roomy: Table
+    compact: Table
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        wanted = console.measure(self.roomy, options=options.update_width(1000)).maximum
+        yield self.roomy if wanted <= options.max_width else self.compact
+
+
+def render_course(title: str, rows: Sequence[Progress], timezone: str | None) -> _Fitted:
+    return _Fitted(*(_table(title, rows, timezone, compact=each) for each in (False, True)))
+
+
+def _pass_target(row: Progress, gap: str) -> str:
+    if row.thresholds:
+        return figures.share(row.thresholds.pass_)
+    here = figures.target(row.targets.pass_, row.metric_kind)
+    if row.runner_targets is None:
+        return here
+    return f"{here}{gap}({figures.target(row.runner_targets.pass_, row.metric_kind)})"
+
+
+def _best(row: Progress) -> str:
+    if row.thresholds and row.of_staff:
+        return figures.share(row.of_staff.median)
+    return figures.level(row.metric.median, row.metric.kind) if row.metric else ""
+
+
+def _table(title: str, rows: Sequence[Progress], timezone: str | None, *, compact: bool) -> Table:
+    gap = "\n" if compact else " "
+    earned = sum(row.points for row in rows)
+    possible = sum(row.points_possible for row in rows if row.required)
+    caption = f"{earned:g} of {possible:g} points. These runs are practice."
+    if any(row.thresholds for row in rows):
+        caption += "\nA percentage is a share of the reference's speed, or else an accuracy."
+    if any(row.runner_targets for row in rows):
+        caption += "\nIn brackets: the target on the course's runner."
+    table = Table(
+        title=plain(title, "bold"),
+        caption=caption,
+        title_justify="left",
+        caption_justify="left",
+        box=box.SIMPLE_HEAD,
+        pad_edge=False,
+        collapse_padding=True,
+        padding=0 if compact else (0, 1),
+        show_edge=not compact,
+    )
+    table.add_column("Lab", overflow="fold")
+    table.add_column("Level", no_wrap=True)
+    for heading in ("Min" if compact else "Time", "Pass", "Best", "Points"):
+        table.add_column(heading, justify="right", no_wrap=True)
+    table.add_column("Slot", no_wrap=True)
+    if any(row.deadline for row in rows):
+        table.add_column("Due", no_wrap=True)
+    optional = "\n    (optional)" if compact else " (optional)"
+    for unit, members in groupby(rows, key=lambda row: unit_heading(row.unit, row.week)):
+        table.add_row(plain(unit, "bold"))
+        for row in members:
+            table.add_row(
+                plain(f"  {row.lab}{'' if row.required else optional}"),
+                row.difficulty,
+                str(row.minutes) if compact else f"{row.minutes} min",
+                _pass_target(row, gap),
+                _best(row),
+                f"{row.points:g}/{row.points_possible:g}",
+                Text(row.state, style_of(row.state)),
+                *(
+                    [show_moment(row.deadline, timezone).replace(" ", gap, 1)]
+                    if row.deadline
+                    else []
+                ),
+            )
+    return table

@@ -1,0 +1,16 @@
+"""The processor and compiler that a measurement comes from."""
+
+from perflab.records import Record
+
+
+class Environment(Record):
+    cpu: str
+    compiler: str
+    container: bool
+    architecture: str
+    image: str | None = None
+
+    @property
+    def runner(self) -> str:
+        """Measurements carry over only between environments in which this is the same."""
+        return f"{self.cpu} with {self.compiler}{' in the container' if self.container else ''}"

@@ -1,0 +1,1 @@
+"""The terminal, pages and charts. Nothing here knows a feature."""

@@ -1,0 +1,55 @@
+"""The course, solution and grader that a command works on."""
+
+import os
+from pathlib import Path
+
+from perflab.course.course import Course, find_root, load_course
+from perflab.course.lab import Lab
+from perflab.course.submission import Submission
+from perflab.errors import UsageError
+from perflab.grading.grader import Grader
+from perflab.grading.profiles import load_profiles
+from perflab.host.cpu import Host
+from perflab.toolchain.container import ContainerToolchain
+from perflab.toolchain.native import NativeToolchain
+from perflab.ui.terminal import status
+
+
+def course_root() -> Path | None:
+    """The launcher names its own course. An installed perflab takes the nearest one."""
+    named = os.environ.get("PERFLAB_COURSE")
+    return Path(named).resolve() if named else find_root(Path.cwd())
+
+
+def require_root() -> Path:
+    root = course_root()
+    if root is None:
+        raise UsageError(
+            "There is no course.toml in this folder or above it. `perflab init DIR` writes one."
+        )
+    return root
+
+
+def open_course() -> Course:
+    return load_course(require_root())
+
+
+def read_solution(lab: Lab, path: Path | None) -> Submission:
+    """What --solution names, or else the slot."""
+    if path is None:
+        return lab.slot()
+    several = lab.suffix == "/"
+    if not (path.is_dir() if several else path.is_file()):
+        raise UsageError(f"--solution: {path} is not a {'folder' if several else 'file'}.")
+    path = path.resolve()
+    shown = path.relative_to(lab.root) if path.is_relative_to(lab.root) else path
+    return Submission.read(path, bytes(shown).decode(errors="replace") + "/" * several)
+
+
+def open_grader(course: Course, *, container: bool) -> "Grader":
+    toolchain = ContainerToolchain if container else NativeToolchain
+    return Grader(toolchain(course.root, Host(), status), load_profiles(course.root))
+
+
+def native_toolchain(root: Path) -> NativeToolchain:
+    return NativeToolchain(root, Host(), status)

@@ -1,0 +1,156 @@
+"""One verdict, for the terminal."""
+
+import math
+import shlex
+from collections.abc import Iterable, Iterator
+
+from rich.console import Group, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from perflab import figures
+from perflab.grading.result import Finding, Metric, Outcome, Result, Targets
+from perflab.ui.accuracy import render_score
+from perflab.ui.mismatch import render_inputs, render_mismatch
+from perflab.ui.terminal import plain, style_of
+
+_BAR_WIDTH = 32
+
+
+def render_result(result: Result, width: int) -> RenderableType:
+    points = f"  {result.points:g} points" if result.tier else ""
+    return _panel(result, result.lab, points, _blocks(result, width - 1))
+
+
+def render_finding(finding: Finding, lab: str, width: int) -> RenderableType:
+    """The outcome of the checks alone."""
+    return _panel(finding, lab, "", [plain(finding.message), *_evidence(finding, width - 1)])
+
+
+def _panel(finding: Finding, lab: str, points: str, blocks: Iterable[RenderableType]) -> Group:
+    badge = "expert" if finding.tier == "expert" else finding.outcome
+    heading = Text.assemble(
+        (f" {badge.upper()} ", f"bold reverse {style_of(badge)}"), " ", (lab, "bold"), points
+    )
+    return Group(heading, *(Padding(block, (0, 0, 1, 1), expand=False) for block in blocks))
+
+
+def _blocks(result: Result, width: int) -> Iterator[RenderableType]:
+    yield plain(result.message)
+    if result.metric:
+        yield _measurements(result, result.metric)
+    if result.score:
+        yield from render_score(result.score)
+    yield from _evidence(result, width)
+    for note in result.notes:
+        yield Text.assemble(("Note: ", "bold"), plain(note))
+    if result.next_step:
+        yield Text.assemble(("Next: ", "bold"), plain(result.next_step))
+    if result.case:
+        yield Text.assemble(("Replay: ", "bold"), plain(_debug_command(result)))
+    if result.outcome in (Outcome.BELOW_TARGET, Outcome.NOT_STARTED):
+        # Only a speed-up's target is above 1, and a noisy run has no metric to tell by.
+        commands = ("explain", "hint") if result.targets.pass_ > 1 else ("hint",)
+        offer = " or ".join(f"`./perflab {command} {result.lab}`" for command in commands)
+        yield Text.assemble(("Stuck? ", "bold"), plain(offer))
+
+
+def _evidence(finding: Finding, width: int) -> Iterator[RenderableType]:
+    if finding.mismatch:
+        yield render_mismatch(finding.mismatch, width)
+    elif finding.case and finding.case.given:
+        yield render_inputs(finding.case.given, width)
+    if place := finding.location:
+        yield Group(plain(str(place), "bold"), plain(f"{place.line:>5} | {place.code}"))
+    if finding.log:
+        yield plain(finding.log, "dim")
+    if finding.printed:
+        lines = (f"│ {line}" for line in finding.printed.splitlines())
+        yield Group(Text("Your solution printed:", "bold"), plain("\n".join(lines)))
+    if finding.warnings:
+        yield Group(
+            Text("The compiler warns:", "bold"), plain("\n".join(finding.warnings), "yellow")
+        )
+
+
+def _debug_command(result: Result) -> str:
+    slots = (f"labs/{result.lab}/solution{suffix}" for suffix in (".cpp", "/"))
+    other = ["--solution", result.source] if result.source not in slots else []
+    return shlex.join(["./perflab", "debug", result.lab, *other])
+
+
+def _bar(share: float, style: str) -> Text:
+    return Text("━" * max(1, round(share * _BAR_WIDTH)), style=style)
+
+
+def _scale() -> Table:
+    scale = Table.grid(padding=(0, 2))
+    scale.add_column(justify="right")
+    return scale
+
+
+def _against_targets(result: Result, metric: Metric) -> tuple[list[str], list[RenderableType]]:
+    targets = result.targets.by_tier()
+    top = max(metric.median, *targets.values())
+
+    def bar(value: float, style: str) -> Text:
+        # Speed-ups multiply, so their bars are logarithmic.
+        share = value if metric.kind == "accuracy" else math.log(max(value, 1)) / math.log(top)
+        return _bar(share, style)
+
+    low, high = (figures.level(end, metric.kind) for end in (metric.low, metric.high))
+    scale = _scale()
+    scale.add_row(
+        Text(figures.level(metric.median, metric.kind), "bold"),
+        bar(metric.median, style_of(result.outcome)),
+        Text(f"{low} to {high}", "dim"),
+    )
+    for value in targets.values():
+        scale.add_row(figures.target(value, metric.kind), bar(value, "dim"))
+    return ["yours", *targets], [scale]
+
+
+def _against_staff(
+    result: Result, metric: Metric, thresholds: Targets
+) -> tuple[list[str], list[RenderableType]]:
+    labels, scale = [], _scale()
+    races = [("pass", "reference", result.of_staff, thresholds.pass_)]
+    if result.tier and thresholds.expert:
+        races.append(("expert", "expert", result.of_expert, thresholds.expert))
+    for tier, opponent, share, threshold in races:
+        if share is None:
+            continue
+        top = max(share.median, 1)
+        style = style_of("pass" if result.tier in (tier, "expert") else "below-target")
+        labels += ["yours", tier]
+        scale.add_row(
+            Text(figures.share(share.median), "bold"),
+            _bar(share.median / top, style),
+            Text(f"{figures.share(share.low)} to {figures.share(share.high)}", "dim"),
+        )
+        scale.add_row(
+            figures.share(threshold),
+            _bar(threshold / top, "dim"),
+            Text(f"of the {opponent}", "dim"),
+        )
+    speedup = plain(f"{figures.level(metric.median, metric.kind)} as fast as the baseline")
+    return [*labels, "gain"], [*([scale] if labels else []), speedup]
+
+
+def _measurements(result: Result, metric: Metric) -> Table:
+    if result.thresholds:
+        labels, facts = _against_staff(result, metric, result.thresholds)
+    else:
+        labels, facts = _against_targets(result, metric)
+    if timing := result.timing:
+        labels.append("time")
+        yours, baseline = map(figures.duration, (timing.solution_ns, timing.baseline_ns))
+        facts.append(plain(f"{yours} per {timing.item}; the baseline takes {baseline}"))
+    if rounds := result.rounds:
+        labels.append("rounds")
+        dropped = f", and {rounds.dropped} dropped as disturbed" if rounds.dropped else ""
+        facts.append(plain(f"{rounds.counted}{dropped}"))
+    table = Table.grid(padding=(0, 2))
+    table.add_row(Text("\n".join(labels), "dim"), Group(*facts))
+    return table

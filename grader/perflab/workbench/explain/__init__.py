@@ -1,1 +1,0 @@
-"""Gathers the evidence for `explain`, and says what it points to."""

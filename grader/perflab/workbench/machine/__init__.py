@@ -1,1 +1,0 @@
-"""Measures the computer itself, for `perflab machine`."""

@@ -1,4 +1,4 @@
-"""Adding a lab to course.toml, with the instructor's comments, layout and line ends kept."""
+"""Adds a lab to course.toml, keeping the instructor's comments, layout and line endings."""
 
 import codecs
 import tomllib
@@ -12,14 +12,14 @@ from perflab.errors import UsageError
 
 
 def add_lab(data: bytes, name: str, unit: int, title: str) -> bytes:
-    """`data` is a valid course.toml. If `unit` is past its last one, it gains a unit `title`."""
+    """Edits `data`, a valid course.toml. If `unit` is past the last, adds a unit named `title`."""
     text = data.decode("utf-8-sig")
     windows = 0 < text.count("\r\n") == text.count("\n")
     text = text.replace("\r\n", "\n") if windows else text
     text = text.removesuffix("\n") + "\n"
     try:
-        edited = _edit(text, name, unit, title)
-        if tomllib.loads(edited) != _expected(text, name, unit, title):
+        edited = _insert_lab(text, name, unit, title)
+        if tomllib.loads(edited) != _expected_document(text, name, unit, title):
             raise ValueError("the edit would change another setting")
     except (TOMLKitError, ValueError) as error:
         raise UsageError(
@@ -30,7 +30,7 @@ def add_lab(data: bytes, name: str, unit: int, title: str) -> bytes:
     return bom + (edited.replace("\n", "\r\n") if windows else edited).encode()
 
 
-def _edit(text: str, name: str, unit: int, title: str) -> str:
+def _insert_lab(text: str, name: str, unit: int, title: str) -> str:
     entry = f'{{ name = "{name}" }}'
     document = tomlkit.parse(text)
     key = _key_as_written(document, "units")
@@ -46,8 +46,8 @@ def _edit(text: str, name: str, unit: int, title: str) -> str:
     return tomlkit.dumps(document)
 
 
-def _expected(text: str, name: str, unit: int, title: str) -> dict[str, Any]:
-    """What the file has to say afterwards."""
+def _expected_document(text: str, name: str, unit: int, title: str) -> dict[str, Any]:
+    """Returns what the edited file must parse to."""
     document = tomllib.loads(text)
     units = document[_key_as_written(document, "units")]
     if unit == len(units):

@@ -47,7 +47,7 @@ def _write_readme(course: Course, destination: Path) -> None:
 
 
 def stale_calibrations(course: Course) -> list[tuple[str, str]]:
-    """The labs that have changed since a runner measured them, each with that runner."""
+    """Returns (lab, runner) for each lab that has changed since that runner calibrated it."""
     return [
         (lab.name, profile.runner)
         for profile in load_profiles(course.root)
@@ -57,7 +57,7 @@ def stale_calibrations(course: Course) -> list[tuple[str, str]]:
 
 
 def unpublished(root: Path, destination: Path) -> list[str]:
-    """What the edition lacks of the course's pages and labs. A whole lab stands as its folder."""
+    """Lists the pages and lab files that the edition lacks. A missing lab is just its folder."""
 
     def shown(name: str) -> str:
         folder = "/".join(name.split("/")[:2])
@@ -93,7 +93,7 @@ def update_edition(course: Course, destination: Path) -> list[str]:
     starters = _replaced_starters(course.root, destination, published)
     noted = {f"labs/{lab}/lab.toml" for lab in starters}
     there = edition_files(destination, even_if_off=published)
-    # Also what an earlier release published by mistake.
+    # This includes files that an earlier release published by mistake.
     present = {name for name in (*there, *left_out(destination, there)) if not is_slot(name)}
     removed = sorted(present - files.keys())
     replaced = {
@@ -135,7 +135,7 @@ def _replaced_starters(root: Path, destination: Path, labs: Iterable[str]) -> di
 
 
 def _require_committed(edition: Path, names: Sequence[str]) -> None:
-    """Compares content with the last commit, since `git status` passes over ignored files."""
+    """Compares content with the last commit, since `git status` skips ignored files."""
 
     def git(*arguments: str) -> str:
         argv = ["git", "-C", str(edition), *arguments]
@@ -161,7 +161,7 @@ def _require_committed(edition: Path, names: Sequence[str]) -> None:
 
 
 def _remember_starter(path: Path, digest: str) -> None:
-    """Untouched slots still hold the old starter, and must stay `not-started`."""
+    """Adds an old starter to lab.toml, so that slots which still hold it stay `not-started`."""
     document = tomlkit.parse(read_text(path, MAX_SETTINGS_BYTES))
     key = next((key for key in document if key.lower() == "former_starters"), "former_starters")
     if digest not in (starters := document.setdefault(key, [])):

@@ -1,4 +1,4 @@
-"""Which files make the student edition. The wheel's build imports this without any package."""
+"""Lists the student edition's files. The wheel's build imports this with no packages installed."""
 
 import re
 import tomllib
@@ -10,7 +10,7 @@ from perflab.course.cmake_settings import lower_keys
 from perflab.course.paths import is_generated, join_path, lab_sources, with_includes
 
 # An allow-list, so that a roster or gradebook left in the checkout is never published. A * stays
-# within one folder. Pages, and the files of labs, are published where something names them.
+# within one folder. Pages and lab files are published only if something refers to them.
 _INCLUDED = (
     ".clang-format",
     ".devcontainer/*.json",
@@ -58,7 +58,7 @@ _LINK = re.compile(r"""(?:\]\(<?|\]:[ \t]+|(?:src|href)=["'])([^)>"'#?\s]+)""")
 
 def edition_files(root: Path, even_if_off: Iterable[str] = ()) -> dict[str, Path]:
     """Maps each path in the edition to the file that supplies it. Slots come from baselines."""
-    labs = [root / "labs" / name for name in sorted(_labs_on(root) | set(even_if_off))]
+    labs = [root / "labs" / name for name in sorted(_enabled_labs(root) | set(even_if_off))]
     found = {path for pattern in _INCLUDED for path in root.glob(pattern)}
     for lab in labs:
         found.update(path for pattern in _LAB_FILES for path in lab.glob(pattern))
@@ -67,11 +67,11 @@ def edition_files(root: Path, even_if_off: Iterable[str] = ()) -> dict[str, Path
     chapters = root.glob("docs/chapters/*.md")
     experiments = with_includes(root / "experiments" / f"{path.stem}.cpp" for path in chapters)
     found.update(path for path in experiments if path.is_relative_to(root / "experiments"))
-    found |= _with_links(root, {*_navigation(root), *(p for p in found if p.suffix == ".md")})
+    found |= _with_links(root, {*_nav_pages(root), *(p for p in found if p.suffix == ".md")})
     files = {
         path.relative_to(root).as_posix(): path
         for path in sorted(found)
-        if path.is_file() and not _is_staffs(path.relative_to(root)) and not _is_lab_page(path)
+        if path.is_file() and not _is_staff_path(path.relative_to(root)) and not _is_lab_page(path)
     }
     slots = {
         _STARTER.sub(r"\1solution", name): path
@@ -86,13 +86,13 @@ def is_slot(name: str) -> bool:
 
 
 def left_out(root: Path, files: Iterable[str]) -> list[str]:
-    """What is beside the published pages and labs, apart from the staff's folders and slots."""
+    """Lists files in docs/, experiments/ and labs/ not in `files`, except staff files and slots."""
     paths = (path for top in ("docs", "experiments", "labs") for path in (root / top).rglob("*"))
     names = {
         path.relative_to(root).as_posix()
         for path in paths
         if path.is_file()
-        and not _is_staffs(path.relative_to(root))
+        and not _is_staff_path(path.relative_to(root))
         and not _is_lab_page(path)
         and "__pycache__" not in path.parts
         and not is_slot(path.relative_to(root).as_posix())
@@ -100,7 +100,7 @@ def left_out(root: Path, files: Iterable[str]) -> list[str]:
     return sorted(names - set(files))
 
 
-def _navigation(root: Path) -> list[Path]:
+def _nav_pages(root: Path) -> list[Path]:
     """The pages that `nav` names. This reads lines, as the wheel's build has no YAML parser."""
     settings = root / "mkdocs.yml"
     text = settings.read_text("utf-8-sig") if settings.is_file() else ""
@@ -112,21 +112,21 @@ def _navigation(root: Path) -> list[Path]:
 
 
 def _with_links(root: Path, pages: Iterable[Path]) -> set[Path]:
-    """These pages, and whatever in docs/ they lead to or show."""
+    """Returns these pages and every file in docs/ that they link to or embed, transitively."""
     found, waiting = set(), list(pages)
     while waiting:
         path = waiting.pop()
         if path in found or not path.is_file() or not path.is_relative_to(root):
             continue
         found.add(path)
-        if path.suffix == ".md" and not _is_staffs(path.relative_to(root)):
+        if path.suffix == ".md" and not _is_staff_path(path.relative_to(root)):
             links = _LINK.findall(path.read_text("utf-8", "replace"))
             targets = (join_path(path.parent, unquote(link)) for link in links if len(link) < 250)
             waiting += [target for target in targets if target.is_relative_to(root / "docs")]
     return found
 
 
-def _is_staffs(relative: Path) -> bool:
+def _is_staff_path(relative: Path) -> bool:
     return any(part.lower() == "staff" for part in relative.parts)
 
 
@@ -134,7 +134,7 @@ def _is_lab_page(path: Path) -> bool:
     return path.parent.parts[-2:] == ("docs", "labs") and is_generated(path)
 
 
-def _labs_on(root: Path) -> set[str]:
+def _enabled_labs(root: Path) -> set[str]:
     course = lower_keys(tomllib.loads((root / "course.toml").read_text("utf-8-sig")))
     labs = (lower_keys(lab) for unit in course["units"] for lab in lower_keys(unit)["labs"])
     return {

@@ -35,7 +35,7 @@ def scaffold(root: Path, typed: str, unit: str | None, architecture: str) -> New
     """Writes the lab's folder and its line in course.toml: both, or neither."""
     path = (root / "course.toml").resolve()
     manifest = read_toml(path, CourseManifest)
-    name = _free_name(root, manifest, typed)
+    name = _validate_new_name(root, manifest, typed)
     titles = [existing.title for existing in manifest.units]
     index = _unit_index(titles, unit)
     title = [*titles, (unit or "").strip()][index]
@@ -52,7 +52,7 @@ def scaffold(root: Path, typed: str, unit: str | None, architecture: str) -> New
     return NewLab(name, title, starts_unit=index == len(titles))
 
 
-def _free_name(root: Path, manifest: CourseManifest, typed: str) -> str:
+def _validate_new_name(root: Path, manifest: CourseManifest, typed: str) -> str:
     try:
         name: str = TypeAdapter(LabName).validate_python(typed)
     except ValidationError as error:
@@ -70,7 +70,7 @@ def _free_name(root: Path, manifest: CourseManifest, typed: str) -> str:
 
 
 def _unit_index(titles: list[str], typed: str | None) -> int:
-    """One past the end for a title that is new."""
+    """Returns the index of the unit with this title, or len(titles) if the title is new."""
     if typed is None:
         return len(titles) - 1
     if not typed.strip() or not typed.strip().isprintable():

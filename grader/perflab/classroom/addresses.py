@@ -1,4 +1,4 @@
-"""From a roster cell to an address that git can only take as an address."""
+"""Turns a roster cell into a repository address that git cannot take for an option or command."""
 
 import re
 from pathlib import Path
@@ -10,7 +10,7 @@ _URL = re.compile(r"(?:https?|ssh|git)://\w\S*|file:///.*|\w[\w.-]*@\w[\w.-]*:[\
 
 
 def user_name(written: str) -> str | None:
-    """Takes `name`, `@name` or a profile's URL."""
+    """Extracts the user name from `name`, `@name` or a GitHub profile's URL."""
     found = re.fullmatch(rf"@?({_USER})|{_GITHUB}({_USER})/?(?:\?.*)?", written, re.I)
     return (found[1] or found[2]) if found else None
 
@@ -18,7 +18,7 @@ def user_name(written: str) -> str | None:
 def repository_address(
     written: str, student: str, pattern: str | None, folder: Path, *, may_be_folder: bool
 ) -> str:
-    """Raises ValueError with the reason. Local paths start from the roster's folder."""
+    """Raises ValueError for a bad cell. Local paths are relative to the roster's folder."""
     if not written.isprintable() or written.startswith("-") or "::" in written:
         raise ValueError(f"{written!r} is not a user name, a git URL or a path")
     user = user_name(written)

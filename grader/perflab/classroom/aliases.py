@@ -1,4 +1,4 @@
-"""Names and addresses that are stable, and that only the class's secret links to a student."""
+"""Stable aliases and page names, which only the class's secret can link to a student."""
 
 import hmac
 
@@ -8,14 +8,14 @@ _QUALITIES = ("aligned", "atomic", "cached", "fused", "inlined", "packed", "pinn
 _ANIMALS = ("badger", "falcon", "gecko", "heron", "lynx", "marten", "otter", "swift")
 
 
-def _keyed(secret: bytes, purpose: str, student: Student) -> bytes:
+def _student_hmac(secret: bytes, purpose: str, student: Student) -> bytes:
     return hmac.digest(secret, f"{purpose} {student.key}".encode(), "sha256")
 
 
 def alias(secret: bytes, student: Student) -> str:
-    digest = _keyed(secret, "alias", student)
+    digest = _student_hmac(secret, "alias", student)
     return f"{_QUALITIES[digest[0] % 8]}-{_ANIMALS[digest[1] % 8]}-{digest[2:5].hex()}"
 
 
 def feedback_page(secret: bytes, student: Student) -> str:
-    return f"{_keyed(secret, 'page', student)[:16].hex()}.html"
+    return f"{_student_hmac(secret, 'page', student)[:16].hex()}.html"

@@ -87,7 +87,7 @@ def mishap_flags(
     *,
     is_zero: bool,
 ) -> list[str]:
-    """In a lab that has earned nothing. Misplaced work is named while it can still be moved."""
+    """Flags mishaps in a lab with no points, and misplaced work while it can still be moved."""
     last_fetch, flags = record.last_fetch, []
     if last_fetch and (place := last_fetch.misplaced.get(lab.name)):
         where = f"on the branch {place.name}" if place.kind == "branch" else f"in {place.name}"
@@ -111,7 +111,7 @@ def mishap_flags(
 def student_advice(
     record: StudentRecord, lab: Lab, best: SubmissionScore | None, *, is_zero: bool
 ) -> list[str]:
-    """Why a lab has earned nothing, beyond its verdict. A name of theirs could identify them."""
+    """Tells a student why a lab earned nothing, omitting names that could identify them."""
     last_fetch, slot, said = record.last_fetch, lab.slot_name, []
     if is_zero and best is None:
         said.append(f"The deadline has passed, and no work was found in {slot}.")

@@ -24,18 +24,18 @@ from perflab.course.submission import Submission
 from perflab.records import Record
 
 # Fetches mostly wait on the network. More at once would meet hosts' rate limits.
-_AT_ONCE = 8
+_PARALLEL_FETCHES = 8
 
 
 class Collected(Record):
     student: str
     reached: bool
-    new: list[str]  # labs
+    new: list[str]  # the labs that have a new submission
     problems: list[str]
 
 
 def is_outage(reached: Sequence[bool]) -> bool:
-    """Of the students for whom the roster gives a repository."""
+    """Whether most fetches failed. `reached` covers the students who have a repository."""
     return 2 * sum(reached) < len(reached) or not reached
 
 
@@ -49,7 +49,7 @@ class Collector:
         before = self.store.class_list().time if self.store.has_class() else None
         class_list, reached = enrolled.class_list, {}
         self.store.set_class(class_list)
-        pool = ThreadPoolExecutor(_AT_ONCE)
+        pool = ThreadPoolExecutor(_PARALLEL_FETCHES)
         try:
             results = pool.map(self._collect_one, enrolled.enrolments)
             for enrolment, collected in zip(enrolled.enrolments, results, strict=True):
@@ -57,7 +57,7 @@ class Collector:
                 yield collected
         finally:
             pool.shutdown(cancel_futures=True)
-        # Only now is it known whose fault the failures were.
+        # Only once every fetch has ended can an outage be told from individual failures.
         if is_outage([success for enrolment, success in reached.items() if enrolment.address]):
             outages = list(class_list.outages)
             first = outages.pop().first if outages and outages[-1].last == before else None
@@ -66,11 +66,11 @@ class Collector:
             return
         for student in (enrolment.student for enrolment in reached if not reached[enrolment]):
             if last_fetch := self.store.last_fetch(student, []):
-                counted = last_fetch.with_fields(counted_at=self._counted(last_fetch))
+                counted = last_fetch.with_fields(counted_at=self._updated_counted_at(last_fetch))
                 self.store.set_last_fetch(student, counted)
 
-    def _counted(self, last_fetch: LastFetch) -> dict[str, datetime]:
-        """A lab that is switched off for a while keeps its time."""
+    def _updated_counted_at(self, last_fetch: LastFetch) -> dict[str, datetime]:
+        """Advances each lab's time to this fetch. A lab that is switched off keeps its old time."""
         return last_fetch.counted_at | {lab.name: last_fetch.time for lab in self.course.labs}
 
     def _collect_one(self, enrolment: Enrolment) -> Collected:
@@ -101,7 +101,7 @@ class Collector:
                 notices.append(
                     f"the repository was {before.repository}; work from there still counts"
                 )
-            # What was absent there says nothing about this one, but its collections still count.
+            # Forget what was seen in the old repository, but keep the times of past collections.
             before = LastFetch(time=start, counted_at=before.counted_at)
         tips = repositories.tips(address, branch)
         # The time is from before the fetch, since a push during the fetch may have been missed.
@@ -128,21 +128,21 @@ class Collector:
             )
         for text in notices:
             self.store.add(student, Notice(time=start, text=text))
-        # Last, so that after a kill the next run looks again.
-        counted = last_fetch.with_fields(counted_at=self._counted(last_fetch))
+        # Written last, so that if this run is killed, the next one reads the repository again.
+        counted = last_fetch.with_fields(counted_at=self._updated_counted_at(last_fetch))
         self.store.set_last_fetch(student, counted)
         problems = [*notices, *filter(None, map(last_fetch.slot_problems.get, labs))]
         return Collected(student=student.id, reached=True, new=new, problems=problems)
 
     def _is_work(self, name: str, source: Submission) -> bool:
-        """Ignores comments. Otherwise a new one in a starter would turn every slot into work."""
+        """Ignores comments, or a new comment in the starter would make every slot count as work."""
         lab = self.course.lab(name)
         return not lab.is_starter(source) and source.code_digest != lab.starter().code_digest
 
     def _store_new_work(
         self, student: Student, repository: str, found: repositories.Snapshot, before: LastFetch
     ) -> tuple[list[str], dict[str, Misplaced]]:
-        """Returns the labs that have new work, and those with work that was not handed in."""
+        """Returns the labs that have new work, and where any misplaced work is, by lab."""
         seen = self.clock()
         known = {(old.lab, old.sha256) for old in self.store.all(student, SubmissionRecord, [])}
         new = []

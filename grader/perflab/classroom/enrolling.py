@@ -18,7 +18,7 @@ _ANOTHER_TERM = timedelta(days=60)
 @dataclass
 class Enrolled:
     class_list: ClassList
-    enrolments: list[Enrolment]  # with each student as the class list has them
+    enrolments: list[Enrolment]  # each student here is the one in `class_list`
     remarks: list[str] = field(default_factory=list)
 
 
@@ -38,7 +38,7 @@ def enrol(
         for student in (*old.dropped, *old.students)
         if (last_fetch := store.last_fetch(student, [])) and last_fetch.repository
     }
-    matches = _match(roster, old, repositories)
+    matches = _match_rows(roster, old, repositories)
     present = {student.key for student in matches.values()}
     missing = [student for student in old.students if student.key not in present]
     if not same_class:
@@ -73,10 +73,10 @@ def enrol(
         if student not in dropped
     ]
     if dropped:
-        remarks.append(f"Dropped from the class, with their records kept: {_some(dropped)}.")
+        remarks.append(f"Dropped from the class, with their records kept: {_ids(dropped)}.")
     if unlisted:
         remarks.append(
-            f"Not in this roster, and so not collected: {_some(unlisted)}. They stay in the class. "
+            f"Not in this roster, and so not collected: {_ids(unlisted)}. They stay in the class. "
             "If they have left it, run this once with --drop-missing."
         )
     class_list = ClassList(
@@ -86,16 +86,16 @@ def enrol(
         deadlines=deadlines,
         outages=old.outages,
     )
-    return Enrolled(class_list, _without_shared(enrolments, repositories), remarks)
+    return Enrolled(class_list, _reject_shared(enrolments, repositories), remarks)
 
 
-def _some(students: list[Student]) -> str:
+def _ids(students: list[Student]) -> str:
     more = f" and {len(students) - 10} more" if len(students) > 10 else ""
     return ", ".join(student.id for student in students[:10]) + more
 
 
-def _match(roster: Roster, old: ClassList, repositories: dict[str, str]) -> dict[int, Student]:
-    """The student whom each row of the roster continues, by the surest sign first."""
+def _match_rows(roster: Roster, old: ClassList, repositories: dict[str, str]) -> dict[int, Student]:
+    """Maps roster rows to known students by ID, account or repository, most reliable first."""
 
     def signs(student: Student, repository: str) -> list[str]:
         identifier = canonical_id(student.id)
@@ -125,8 +125,8 @@ def _updated(known: Student, listed: Student, *, keep_id: bool) -> Student:
     return listed.with_fields(**update)
 
 
-def _without_shared(enrolments: list[Enrolment], repositories: dict[str, str]) -> list[Enrolment]:
-    """A repository that several rows name stays with whoever had it, or else goes to none."""
+def _reject_shared(enrolments: list[Enrolment], repositories: dict[str, str]) -> list[Enrolment]:
+    """If several rows name one repository, only a student who already had it keeps it."""
     sharing = defaultdict(list)
     for enrolment in enrolments:
         if enrolment.address:
@@ -137,7 +137,7 @@ def _without_shared(enrolments: list[Enrolment], repositories: dict[str, str]) -
         others = [student for student in sharing[key] if student != enrolment.student]
         if not others or repositories.get(enrolment.student.key) == key:
             return enrolment
-        problem = f"the roster gives the same repository to {_some(others)}"
+        problem = f"the roster gives the same repository to {_ids(others)}"
         return Enrolment(enrolment.student, None, problem)
 
     return list(map(checked, enrolments))
@@ -151,7 +151,7 @@ def _require_same_class(
     replaced: int,
     size: int,
 ) -> None:
-    """Or a student who repeats the course would be given last term's work."""
+    """Refuses what looks like a new term, where a repeating student would inherit old work."""
     moves = [deadlines[lab] - before for lab, before in old.deadlines.items() if lab in deadlines]
     usual_move = sorted(moves)[(len(moves) - 1) // 2] if moves else timedelta()
     if now - old.time > _ANOTHER_TERM:

@@ -12,12 +12,12 @@ from perflab.toolchain.process import KILLED_STATUSES, supervised
 FETCH_SECONDS = 90
 MAX_DOWNLOAD_MIB = 64
 _MEMORY_MIB = 2048
-# Set inside a git hook, where they would aim every command at the instructor's own repository.
+# Git sets these inside a hook, where they would point every command at the instructor's repository.
 _OWN_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
 
 
 class FetchError(Exception):
-    """One student's repository could not be read. The others go on."""
+    """One student's repository could not be read. Collection continues with the others."""
 
 
 def run_git(
@@ -29,15 +29,15 @@ def run_git(
         "GIT_TERMINAL_PROMPT": "0",
         "GIT_NO_REPLACE_OBJECTS": "1",
         "LC_ALL": "C",
-        # Or .NET, and with it Git Credential Manager, dies of the limit on a file's size below.
+        # Without this, the file size limit below kills .NET, and so Git Credential Manager.
         "DOTNET_EnableWriteXorExecute": "0",
     }
-    # What is fetched stays one pack, so the limit on a file's size is a limit on the download.
+    # Fetched objects stay in one pack file, so the file size limit also limits the download.
     limits = [f"--fsize={MAX_DOWNLOAD_MIB << 20}", f"--data={_MEMORY_MIB << 20}", "--core=0"]
     settings = ("transfer.unpackLimit=1", "fetch.unpackLimit=1", "core.hooksPath=/dev/null")
     options = [word for setting in settings for word in ("-c", setting)]
     command = ["prlimit", *limits, "git", *options, *arguments]
-    # It gets no terminal, so ssh cannot stop to ask a question.
+    # Git gets no terminal, so ssh cannot stop to ask a question.
     with supervised(command, seconds=FETCH_SECONDS, env=environment, stderr=subprocess.PIPE) as git:
         start = git.stdout.read(most_bytes + 1) if most_bytes and git.stdout else b""
         if len(start) > most_bytes:
@@ -45,15 +45,15 @@ def run_git(
         printed, complaints = git.communicate(given)
     finished = subprocess.CompletedProcess(command, git.returncode, start + printed, complaints)
     if finished.returncode != 0:
-        raise FetchError(_reason(finished))
+        raise FetchError(_failure_reason(finished))
     return finished
 
 
-def _reason(finished: subprocess.CompletedProcess[bytes]) -> str:
+def _failure_reason(finished: subprocess.CompletedProcess[bytes]) -> str:
     said = without_password(finished.stderr.decode(errors="replace"))
     if finished.returncode in KILLED_STATUSES:
         return f"unreachable: no result within {FETCH_SECONDS} s"
-    # By our own measure: those words can come from the student's server.
+    # Check the disk directly, since a "disk full" message could come from the student's server.
     if shutil.disk_usage(tempfile.gettempdir()).free < MAX_DOWNLOAD_MIB << 20:
         raise OSError(f"The disk that holds {tempfile.gettempdir()} is full.")
     if "index-pack" in said and "disconnect" not in said:

@@ -21,7 +21,7 @@ class Distribution:
 
 
 def distribution(values: Sequence[float], kind: str, targets: Mapping[str, float]) -> Distribution:
-    """Speed-ups and shares go on a log scale."""
+    """Bins the values. Speed-ups and shares use a log scale, and accuracy a linear one."""
     low, high = 0.0, 1.0
     if kind != "accuracy":
         low, high = (

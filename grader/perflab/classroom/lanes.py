@@ -20,7 +20,7 @@ def lanes_for(host: Host) -> int:
 def in_lanes(
     work: Callable[[Item], Value], items: Iterable[Item], lanes: int
 ) -> Iterator[tuple[Item, Value]]:
-    """In the order of finishing. Nothing new starts until the caller has taken a result."""
+    """Yields results as they finish. No new work starts until the caller has taken a result."""
     waiting = iter(items)
     running: dict[Future[Value], Item] = {}
     while True:
@@ -40,6 +40,6 @@ def _start(work: Callable[[Item], Value], item: Item) -> Future[Value]:
         except BaseException as error:
             future.set_exception(error)
 
-    # A pool's threads would hold up Ctrl-C until their verdicts had ended.
+    # A thread pool would delay Ctrl-C until the running gradings had finished.
     threading.Thread(target=run, daemon=True).start()
     return future

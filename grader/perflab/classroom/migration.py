@@ -1,6 +1,6 @@
-"""Brings a class folder of schema 1 up to date, without changing any score unasked.
+"""Migrates a class folder from schema 1, without changing any score until staff confirm it.
 
-Schema 1 was scored by other rules. Where they gave another score, that one is recorded, and stands
+Schema 1 had different scoring rules. Where they gave a different score, it is recorded and stands
 until staff confirm the new one. Each step can be repeated, and class.json is written last.
 """
 
@@ -38,13 +38,13 @@ def migrate(store: ClassStore, scorer: Scorer) -> int:
             store.set_last_fetch(student, last_fetch.with_fields(**update))
         differing += _keep_former_scores(store, scorer, student)
     deadlines = {lab.name: lab.deadline for lab in scorer.course.labs if lab.deadline}
-    dropped = _dropped(store, old.students)
+    dropped = _dropped_students(store, old.students)
     store.set_class(old.with_fields(version=2, deadlines=deadlines, dropped=dropped))
     return differing
 
 
-def _dropped(store: ClassStore, students: Sequence[Student]) -> list[Student]:
-    """Schema 1 forgot their IDs, but a folder's name shows any that has no punctuation in it."""
+def _dropped_students(store: ClassStore, students: Sequence[Student]) -> list[Student]:
+    """Recovers from folder names the IDs that schema 1 forgot, except those with punctuation."""
     dropped = []
     for folder in sorted(store.folder.glob("students/*")):
         student = Student(id=folder.name.rpartition("-")[0])
@@ -92,7 +92,7 @@ def _former_score(scorer: Scorer, record: StudentRecord, lab_score: LabScore) ->
 def _former_verdicts(
     attempts: Sequence[Attempt], decisions: Sequence[StaffDecision]
 ) -> list[Attempt]:
-    """The best of these counted: all since a confirmed one, unless that was withdrawn."""
+    """Returns the verdicts whose best counted in schema 1: those since a standing confirmation."""
     verdicts = [attempt for attempt in attempts if attempt.result.outcome.is_verdict]
     confirmed = last_decision(decisions, "confirmation")
     earlier = sum(attempt.time <= confirmed.time for attempt in verdicts) if confirmed else 0

@@ -24,7 +24,7 @@ from perflab.ui.pages import render_page
 _LEADERS = 20
 _FEEDBACK_NAME = re.compile(r"[0-9a-f]{32}\.html")
 _AGAIN = "Run ./perflab grade to see the details, or read the run on your last push."
-# The grader's own messages for these can quote the student's code, and with it their name.
+# The grader's messages for these outcomes can quote the student's code, and so reveal their name.
 _PUBLIC_WORDING = {
     Outcome.BUILD_ERROR: f"It does not compile, or it reads an uninitialised variable. {_AGAIN}",
     Outcome.CRASH: f"It crashes, a sanitizer stops it, or it uses AVX-512. {_AGAIN}",
@@ -35,7 +35,7 @@ _PUBLIC_WORDING = {
 }
 
 
-def _public(result: Result) -> str:
+def _public_message(result: Result) -> str:
     if result.outcome is Outcome.WRONG and not result.case:
         return f"{result.message} Run ./perflab grade {result.lab} to see the case."
     if result.outcome is Outcome.CRASH and result.case:
@@ -48,9 +48,9 @@ def _measured(lab_score: LabScore) -> Result | None:
     return result if result and result.metric and result.outcome.is_verdict else None
 
 
-def _chart(results: Sequence[Result], kind: str) -> Distribution | None:
+def _histogram(results: Sequence[Result], kind: str) -> Distribution | None:
     if raced := [result for result in results if result.of_staff and result.thresholds]:
-        # The expert threshold is a share of another opponent, and has no place on this scale.
+        # The expert threshold is relative to a different solution, so it is not on this scale.
         marks = Counter(result.thresholds.pass_ for result in raced if result.thresholds)
         shares = [result.speed[0] for result in raced]
         return distribution(shares, "share", {"pass": marks.most_common(1)[0][0]})
@@ -81,7 +81,7 @@ class ClassPages:
             "course": self.course,
             "moment": moment,
             "score": score_text,
-            "public": _public,
+            "public": _public_message,
         }
         public = folder / "public"
         public.mkdir(parents=True, exist_ok=True)
@@ -109,7 +109,7 @@ class ClassPages:
         for stale in {path.name for path in public.iterdir()} - set(names.values()):
             if _FEEDBACK_NAME.fullmatch(stale):
                 (public / stale).unlink()
-        page(public / "index.html", "leaderboard.html", boards=self._boards())
+        page(public / "index.html", "leaderboard.html", boards=self._leaderboards())
         page(
             folder / "overview.html",
             "overview.html",
@@ -122,7 +122,7 @@ class ClassPages:
         )
         (folder / "links.csv").write_bytes(new_csv(links))
 
-    def _boards(self) -> dict[str, list[tuple[str, Result]]]:
+    def _leaderboards(self) -> dict[str, list[tuple[str, Result]]]:
         boards = {}
         for index, lab in enumerate(self.course.labs):
             rows = [
@@ -130,7 +130,7 @@ class ClassPages:
                 for line in self.sheet
                 if (result := _measured(line.lab_scores[index])) and result.tier
             ]
-            # Ties go by alias: the roster's order would hint at who is who.
+            # Break ties by alias, because the roster's order would hint at who is who.
             rows.sort(key=lambda row: row[0])
             rows.sort(key=lambda row: (row[1].tier == "expert", row[1].speed), reverse=True)
             boards[lab.name] = rows[:_LEADERS]
@@ -139,7 +139,7 @@ class ClassPages:
     def _summary(self, index: int) -> dict[str, Any]:
         lab = self.course.labs[index]
         lab_scores = [line.lab_scores[index] for line in self.sheet]
-        chart = _chart(list(filter(None, map(_measured, lab_scores))), lab.manifest.metric)
+        chart = _histogram(list(filter(None, map(_measured, lab_scores))), lab.manifest.metric)
         return {
             "lab": lab,
             "chart": chart,

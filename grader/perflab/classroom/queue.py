@@ -1,4 +1,4 @@
-"""Works out which submissions need a verdict, and gets them one."""
+"""Finds the submissions that need a verdict, and grades them."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -19,7 +19,7 @@ from perflab.grading.result import Outcome, Result
 from perflab.grading.store import Attempt
 from perflab.toolchain.environment import Environment
 
-# By what factor a busy neighbour can move a figure.
+# The factor by which load on another core can change a measurement.
 _SHARE_DRIFT = 1.15
 _SPEEDUP_DRIFT = 2.5
 
@@ -52,7 +52,7 @@ class Job:
     submission: SubmissionRecord
     tries: int
     judged: bool  # whether it has a verdict already
-    requested: bool  # by `class regrade`
+    requested: bool  # whether staff asked for it with `class regrade`
 
 
 @dataclass
@@ -95,33 +95,33 @@ def backlog(
                 (tried_before if entry.failed_last_time else queue).append(
                     Job(student, lab, entry.submission, tries, entry.judged, requested=everything)
                 )
-    # Neither an upgrade nor what failed before may hold up new work.
+    # New work goes first, ahead of outdated verdicts and jobs that failed before.
     found.jobs += [*outdated, *tried_before]
     return found
 
 
-def _is_close(result: Result) -> bool:
-    """Whether other lanes, which share the caches, could have put it on the wrong side."""
+def _is_borderline(result: Result) -> bool:
+    """Whether other lanes, which share the caches, could have pushed the result past a target."""
     if result.thresholds:
         shares = (result.of_staff, result.of_expert)
         pairs = zip(shares, result.thresholds.by_tier().values(), strict=False)
         ratios = [share.median / threshold for share, threshold in pairs if share]
         return any(1 / _SHARE_DRIFT < ratio < _SHARE_DRIFT for ratio in ratios)
     if result.metric is None or result.metric.kind == "accuracy":
-        # One misread byte costs the expert tier of a solution that keeps to the budget of calls.
+        # A solution within the call budget misses the expert tier if it misreads just one byte.
         in_budget = result.score is not None and result.score.calls <= result.score.expert_calls
         return result.outcome is Outcome.BELOW_TARGET or (in_budget and result.tier == "pass")
     ratios = [result.metric.median / target for target in result.targets.by_tier().values()]
     return any(1 / _SPEEDUP_DRIFT < ratio < _SPEEDUP_DRIFT for ratio in ratios)
 
 
-def _graded(
+def _grade_in_lanes(
     grade: Callable[[Job], Result], jobs: Sequence[Job], lanes: int
 ) -> Iterator[tuple[Job, Result]]:
-    """A close result from a lane is thrown away, and graded again with the other lanes at rest."""
+    """Grades in parallel. A borderline result is discarded, and its job is rerun on its own."""
     close = []
     for job, result in in_lanes(grade, jobs, lanes):
-        if lanes > 1 and _is_close(result):
+        if lanes > 1 and _is_borderline(result):
             close.append(job)
         else:
             yield job, result
@@ -145,14 +145,14 @@ def run_jobs(
     # Retries wait for the end of the queue, by when the noise may have passed.
     for attempt in range(1, TRIES_WHEN_INCONCLUSIVE + 1):
         again = []
-        for job, result in _graded(grade, jobs, lanes if attempt == 1 else 1):
+        for job, result in _grade_in_lanes(grade, jobs, lanes if attempt == 1 else 1):
             used, requested = grader.environment(), job.requested
             store.attempts(job.student).add(
                 Attempt(time=clock(), environment=used, result=result, requested=requested)
             )
             last = not result.was_noisy or attempt == job.tries
             if not last:
-                # Trying an undecided tier again belongs to the same regrade, and is no new one.
+                # Retrying an undecided tier is part of the same regrade, not a new request.
                 again.append(replace(job, requested=requested and not result.undecided))
             yield job, result, last
         jobs = again

@@ -22,21 +22,21 @@ class Student(Record):
     id: str
     name: str = ""
     email: str = ""
-    account: str = ""  # GitHub's number for them, which outlasts a change of name or address
+    account: str = ""  # GitHub's numeric ID, which survives a change of user name or email
     filed_under: str = ""  # the ID that their folder is named for, if it is not `id`
     joined: AwareDatetime | None = None  # None for those in the class's first roster
     unlisted_since: AwareDatetime | None = None  # still in the class, but not in its latest roster
 
     @property
     def key(self) -> str:
-        """A folder name that is safe whatever the ID holds."""
+        """The student's folder name, which is safe whatever characters the ID contains."""
         identifier = canonical_id(self.filed_under or self.id)
         digest = hashlib.sha256(identifier.encode()).hexdigest()
         return f"{re.sub('[^a-z0-9]+', '_', identifier)[:32]}-{digest[:12]}"
 
 
 class Outage(Record):
-    """Collections in a row that each failed for most of the class."""
+    """A run of consecutive collections that each failed for most of the class."""
 
     first: AwareDatetime
     last: AwareDatetime
@@ -56,17 +56,17 @@ class ClassList(Record):
 
 
 class SubmissionRecord(Stored):
-    """Bytes that were new in a slot. `time` is when they were first seen."""
+    """A new version of a slot's contents. `time` is when it was first seen."""
 
     lab: str
     sha256: str = Field(pattern="^[0-9a-f]{64}$")
-    text_digest: str  # the hash by which starters are known
+    text_digest: str  # the hash used to recognise starter code
     code_digest: str | None = None  # the same for files that differ only in comments and layout
     commit: str
     repository: str
-    # When the slot was last known to hold something else. They were pushed between the two.
+    # When the slot was last seen with other contents. The push came between this and `time`.
     absent_at: AwareDatetime | None
-    # The collection before, whether or not that reached the repository. Lateness goes by this.
+    # The previous collection, even if it did not reach the repository. Lateness is judged by this.
     counts_from: AwareDatetime | None = None
 
 
@@ -82,9 +82,9 @@ class LastFetch(Stored):
 
     repository: str = ""
     problem: str = ""  # why it failed, if it did
-    # By lab, the last collection that counts for this student. It need not have reached them.
+    # By lab, the last collection that counts for this student, even if their fetch failed.
     counted_at: dict[str, AwareDatetime] = Field(default_factory=dict)
-    # The rest describes the last success.
+    # The remaining fields describe the last successful fetch.
     commit: str = ""
     submissions: int = 0  # how many were stored by then, so that a lost record is noticed
     branches: str = ""  # a hash of the other branches' names and commits
@@ -112,14 +112,14 @@ class StaffDecision(Stored):
 
 
 class FormerScores(Stored):
-    """The scores that a release before schema 2 gave, where today's rules give others."""
+    """Scores from a release before schema 2, where they differ under the current rules."""
 
     scores: dict[str, float | None]  # by lab
 
 
 class Export(Stored):
-    """The cells that one export wrote into a gradebook, which a later one may therefore replace."""
+    """The gradebook cells that one export wrote, which a later export may therefore replace."""
 
     download: str  # the hash of the file that was filled in
     cells: dict[str, dict[str, float]]  # by student's key, and then by lab
-    replaced: dict[str, dict[str, float]]  # what an earlier export had left in those
+    replaced: dict[str, dict[str, float]]  # an earlier export's values that this one overwrote

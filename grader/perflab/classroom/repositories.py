@@ -1,4 +1,4 @@
-"""Reads slots out of a student's repository. Nothing is checked out, and nothing of theirs runs."""
+"""Reads slots from a student's repository, without a checkout and without running their code."""
 
 import hashlib
 import io
@@ -16,10 +16,10 @@ from perflab.course.lab import Lab
 from perflab.course.paths import ONE_FILE, is_source
 from perflab.course.submission import MAX_FILES, MAX_SOURCE_BYTES, Submission, over_limits
 
-# The search for misplaced work ends at these.
+# Limits on the search for misplaced work.
 _MOST_BRANCHES = 20
 _MOST_STRAYS = 400
-# A few nested trees can stand for billions of files.
+# A few nested git trees can expand to billions of files.
 _MAX_LISTING_BYTES = 16 << 20
 
 
@@ -30,14 +30,14 @@ class Snapshot:
     slots: dict[str, Submission] = field(default_factory=dict)  # by lab
     problems: dict[str, str] = field(default_factory=dict)
     not_pulled: list[str] = field(default_factory=list)
-    # C++ in a lab's folder that is not the slot, and slots on other branches, with their labs.
+    # Possibly misplaced work, with its lab: C++ files beside the slot, and slots on other branches.
     strays: list[tuple[str, Misplaced, Submission]] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class Tips:
     commit: str  # of the branch that is collected
-    others: dict[str, str]  # the branches that end elsewhere, with their commits
+    others: dict[str, str]  # the tip of each branch that is at a different commit
 
     @property
     def others_digest(self) -> str:
@@ -50,11 +50,11 @@ class _Entry(NamedTuple):
     blob: str
 
 
-_Tree = dict[str, _Entry]  # by its path in a lab's folder
+_Tree = dict[str, _Entry]  # keyed by path within a lab's folder
 
 
 def tips(address: str, branch: str | None) -> Tips:
-    """The commits at the ends of the branches, for the price of one request."""
+    """Returns the commit at the tip of each branch, using a single request."""
     listing = run_git("ls-remote", "--", address, "HEAD", "refs/heads/*").stdout
     rows = (line.partition("\t") for line in listing.decode(errors="replace").splitlines())
     commits = {name: commit for commit, _, name in rows}
@@ -72,7 +72,7 @@ def snapshot(
     with tempfile.TemporaryDirectory(prefix="perflab-") as folder:
         clone = str(Path(folder, "student.git"))
         options = ["--bare", "--quiet", "--no-local", "--no-tags", "--single-branch", "--template="]
-        # Where the server supports it, large files that were committed by mistake stay behind.
+        # If the server supports filters, large files committed by mistake are not downloaded.
         options.append(f"--filter=blob:limit={MAX_SOURCE_BYTES + 1}")
         run_git(
             "clone", *options, *([f"--branch={branch}"] if branch else []), "--", address, clone
@@ -83,16 +83,16 @@ def snapshot(
         trees = _lab_trees(inside, found.commit, labs)
         _read_slots(inside, labs, trees, found)
         strays = [
-            (lab.name, Misplaced(kind="file", name=name), _blobs(trees[lab.name], name))
+            (lab.name, Misplaced(kind="file", name=name), _solution_blobs(trees[lab.name], name))
             for lab in labs
-            for name in _other_solutions(lab, trees[lab.name])
+            for name in _misplaced_candidates(lab, trees[lab.name])
         ]
-        # The slots are safe by now, and nothing that goes wrong elsewhere may cost them.
+        # The slots have been read. A failure in the search for misplaced work must not lose them.
         with suppress(FetchError):
             strays += _slots_on_other_branches(inside, labs, ends)
         with suppress(FetchError):
             strays = [stray for stray in strays if stray[2]][:_MOST_STRAYS]
-            sources = _read(inside, [blobs for _, _, blobs in strays])
+            sources = _read_solutions(inside, [blobs for _, _, blobs in strays])
             found.strays = [
                 (lab, place, source)
                 for (lab, place, _), source in zip(strays, sources, strict=True)
@@ -116,8 +116,8 @@ def _lab_trees(inside: str, commit: str, labs: Sequence[Lab]) -> dict[str, _Tree
     return trees
 
 
-def _other_solutions(lab: Lab, tree: _Tree) -> list[str]:
-    """What a student may have taken for the place to work in."""
+def _misplaced_candidates(lab: Lab, tree: _Tree) -> list[str]:
+    """Returns the files and folders that a student may have mistaken for the slot."""
     given = {path.name for path in lab.folder.iterdir()} - {"baseline.cpp"}
     given |= {ONE_FILE, "driver.cpp"}  # a lab may have had one when the student last pulled
     names = (name for name in tree if "/" not in name and name not in given)
@@ -125,8 +125,8 @@ def _other_solutions(lab: Lab, tree: _Tree) -> list[str]:
     return [*others, "baseline/", ONE_FILE] if lab.suffix == "/" else others
 
 
-def _blobs(tree: _Tree, name: str) -> dict[str, str]:
-    """Those of one solution, which is a folder if `name` ends with a slash."""
+def _solution_blobs(tree: _Tree, name: str) -> dict[str, str]:
+    """Maps a solution's files to blob IDs. A `name` that ends with a slash is a folder."""
     paths = {ONE_FILE: name} if name in tree else {}
     if name.endswith("/"):
         own = (path for path in tree if path.startswith(name) and is_source(path))
@@ -134,8 +134,8 @@ def _blobs(tree: _Tree, name: str) -> dict[str, str]:
     return {file: tree[at].blob for file, at in paths.items() if tree[at].mode.startswith("100")}
 
 
-def _read(inside: str, solutions: Sequence[Mapping[str, str]]) -> list[Submission | str]:
-    """Each from its blobs, or else the limit that it is over."""
+def _read_solutions(inside: str, solutions: Sequence[Mapping[str, str]]) -> list[Submission | str]:
+    """Reads each solution from its blobs. One that exceeds a limit gives a message instead."""
 
     def ask(option: str, blobs: Sequence[str]) -> bytes:
         asked = "".join(f"{blob}\n" for blob in blobs).encode()
@@ -144,7 +144,7 @@ def _read(inside: str, solutions: Sequence[Mapping[str, str]]) -> list[Submissio
     listed = ask("--batch-check", sorted({blob for each in solutions for blob in each.values()}))
     described = map(str.split, listed.decode().splitlines())
     sizes = {words[0]: int(words[2]) for words in described if words[1] == "blob"}
-    # A blob that is absent was left on the server for its size.
+    # A missing blob is one that the clone's size filter left on the server.
     problems = [
         over_limits({file: sizes.get(blob, MAX_SOURCE_BYTES + 1) for file, blob in each.items()})
         for each in solutions
@@ -162,9 +162,9 @@ def _read(inside: str, solutions: Sequence[Mapping[str, str]]) -> list[Submissio
 
 
 def _read_slots(inside: str, labs: Sequence[Lab], trees: dict[str, _Tree], found: Snapshot) -> None:
-    slots = [_blobs(trees[lab.name], f"solution{lab.suffix}") for lab in labs]
+    slots = [_solution_blobs(trees[lab.name], f"solution{lab.suffix}") for lab in labs]
     has_labs = any(trees.values()) or run_git(inside, "ls-tree", found.commit, "--", "labs/").stdout
-    for lab, slot in zip(labs, _read(inside, slots), strict=True):
+    for lab, slot in zip(labs, _read_solutions(inside, slots), strict=True):
         tree = trees[lab.name]
         if isinstance(slot, str):
             found.problems[lab.name] = f"{lab.slot_name} {slot}"
@@ -189,4 +189,4 @@ def _slots_on_other_branches(
         place = Misplaced(kind="branch", name=name.removeprefix("refs/heads/")[:100])
         trees = _lab_trees(inside, commit, labs)
         for lab in labs:
-            yield lab.name, place, _blobs(trees[lab.name], f"solution{lab.suffix}")
+            yield lab.name, place, _solution_blobs(trees[lab.name], f"solution{lab.suffix}")

@@ -24,7 +24,7 @@ _GITHUB_NAMES = (
     *("githubusername", "github", "githubuser", "githubhandle", "githublogin", "githubname"),
     *("githubaccount", "githubprofile", "githuburl"),
 )
-# A campus login has these headings too, so any column that mentions GitHub goes first.
+# These headings can also mean a campus login, so any column that mentions GitHub is preferred.
 _USER_NAMES = ("username", "user")
 _NAMES = ("name", "fullname", "studentname", "student")
 _FIRST_NAMES = ("firstname", "givenname")
@@ -47,7 +47,7 @@ class Enrolment:
 class Roster:
     enrolments: list[Enrolment]
     dropped: list[str]  # the IDs of those whose status or role says that they are not in the class
-    has_ids: bool  # or else an email address or a user name stands in
+    has_ids: bool  # if False, an email address or a user name serves as the ID
     columns: dict[str, str]  # the heading that was chosen for each purpose
     remarks: list[str]
 
@@ -62,7 +62,7 @@ class _Columns:
         self.timestamp, self.id = self._find(("timestamp",)), self._find(_IDS)
         if self.id is None and self.email is None:
             self.id = self._find(("student",))
-        # GitHub's own rosters have its number for an account here, and people's have a user name.
+        # "GitHub ID" is a numeric account ID in GitHub's rosters, and a user name in others.
         github_id = self._find(("githubid",))
         values = [cell(row, github_id) for _, row in table.body()]
         is_number = all(value.isdigit() or not value for value in values)
@@ -119,7 +119,7 @@ def read_roster(path: Path, pattern: str | None) -> Roster:
         raise UsageError(f"{path}: the roster has no students.")
     enrolments = []
     for same_id in rows.values():
-        enrolment, remark = _one_of(same_id, is_form=columns.timestamp is not None)
+        enrolment, remark = _merge_rows(same_id, is_form=columns.timestamp is not None)
         enrolments.append(enrolment)
         remarks += [f"{path}, {remark}"] if remark else []
     return Roster(enrolments, dropped, columns.id is not None, columns.chosen(), remarks)
@@ -128,9 +128,9 @@ def read_roster(path: Path, pattern: str | None) -> Roster:
 def _identifiers(table: Table, columns: _Columns) -> list[str]:
     rows = [row for _, row in table.body()]
     if columns.id is not None:
-        # Brightspace puts a # before each.
+        # Brightspace puts a # before each ID.
         return [cell(row, columns.id).removeprefix("#") for row in rows]
-    # Classroom 50 has no ID column, and two of its accounts may give one address.
+    # Classroom 50 has no ID column, and two of its accounts may share an email address.
     accounts = {(canonical_id(cell(r, columns.email)), cell(r, columns.account)) for r in rows}
     uses = Counter(email for email, _ in accounts)
     return [
@@ -151,8 +151,8 @@ def _why_left_out(columns: _Columns, row: list[str], identifier: str) -> str | N
     return None
 
 
-def _one_of(rows: list[tuple[int, Enrolment]], *, is_form: bool) -> tuple[Enrolment, str]:
-    """For the rows that have one ID. A form adds a row at the end each time that it is sent."""
+def _merge_rows(rows: list[tuple[int, Enrolment]], *, is_form: bool) -> tuple[Enrolment, str]:
+    """Merges rows that share an ID, with a remark. A form appends a row each time it is sent."""
     (first, enrolment), (last, latest) = rows[0], rows[-1]
     if first == last:
         return enrolment, ""

@@ -27,7 +27,7 @@ from perflab.grading.targets import criteria_for
 
 @dataclass(frozen=True)
 class Proposal:
-    """Another score, which counts once staff confirm it."""
+    """A proposed replacement score, which counts once staff confirm it."""
 
     score: float | None
     cause: str
@@ -37,7 +37,7 @@ class Proposal:
 class LabScore:
     lab: Lab
     state: str  # an outcome, or excused, overridden, ungraded, uncollected or damaged
-    score: float | None  # None where a number would be a guess, or is not due
+    score: float | None  # None if a number would be a guess, or the lab is not yet due
     deadline: datetime | None
     entries: list[SubmissionScore]
     best: SubmissionScore | None
@@ -74,7 +74,7 @@ class Scorer:
     def _earned(
         self, record: StudentRecord, lab: Lab, decisions: Sequence[StaffDecision]
     ) -> LabScore:
-        deadline, waived = _deadline(record, lab, decisions)
+        deadline, waived = _student_deadline(record, lab, decisions)
         is_current = partial(self._is_current, lab)
         entries = entries_of(record, lab, self.course.manifest, deadline, is_current)
         best = max(entries, key=_rank_submission, default=None)
@@ -113,7 +113,7 @@ class Scorer:
         )
 
     def _is_current(self, lab: Lab, attempt: Attempt) -> bool:
-        """For the runner that made it, so that every shard and the report agree."""
+        """Uses the criteria of the attempt's own runner, so that shards and the report agree."""
         criteria, result = criteria_for(lab, attempt.environment, self.profiles), attempt.result
         return (
             result.lab_fingerprint == lab.fingerprint
@@ -122,10 +122,10 @@ class Scorer:
         )
 
 
-def _deadline(
+def _student_deadline(
     record: StudentRecord, lab: Lab, decisions: Sequence[StaffDecision]
 ) -> tuple[datetime | None, bool]:
-    """And whether it is waived, until staff decide, for a student who joined after it."""
+    """Returns the deadline, and whether it is waived for a late joiner until staff decide."""
     deadline, joined = lab.deadline, record.student.joined
     if deadline and (extension := last_decision(decisions, "extension")) and extension.until:
         return max(deadline, extension.until), False
@@ -140,7 +140,7 @@ def _rank_submission(
     entry: SubmissionScore,
 ) -> tuple[float, bool, float, tuple[float, float], datetime]:
     speed = entry.result.speed if entry.result and entry.score else (0, 0)
-    # Among zeros, work that would have earned something says most about why.
+    # Among zero scores, prefer work that was too late to earn points: it best explains the zero.
     too_late = 0 if entry.score else entry.points
     return entry.score, entry.judged, too_late, speed, entry.submission.time
 

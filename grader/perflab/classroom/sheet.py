@@ -23,7 +23,7 @@ class StudentScores:
         return any(lab_score.incomplete for lab_score in self.lab_scores)
 
     def attention(self) -> list[str]:
-        """What staff should look at. A problem that several labs share is said once."""
+        """Lists what staff should look at. A problem that several labs share appears once."""
         labs = defaultdict(list)
         for lab_score in self.lab_scores:
             for flag in lab_score.flags:

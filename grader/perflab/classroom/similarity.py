@@ -14,9 +14,9 @@ from perflab.course.submission import text_digest
 
 _GRAM = 6  # tokens
 _THRESHOLD = 0.8  # Jaccard similarity of what two files add to the starter
-# Honest answers to a small fix coincide, so below this only the very same text is a match.
+# Independent answers to a small fix look alike, so with fewer n-grams only identical text matches.
 _LEAST_GRAMS = 40
-# Nobody writes so many words of the staff's comment by chance, however short the fix.
+# Nobody repeats this many words of a staff comment by chance, however short the fix.
 _PHRASE_WORDS = 6
 
 _TOKEN = re.compile(rb"//[^\n]*|/\*.*?(?:\*/|\Z)|#[ \t]*include[^\n]*|\w+|\S", re.DOTALL)
@@ -38,8 +38,8 @@ class Match:
         return len(self.digests) == 1
 
 
-def _grams(data: bytes) -> set[bytes]:
-    """Ignores comments, layout and the choice of names."""
+def _token_ngrams(data: bytes) -> set[bytes]:
+    """Returns the code's token n-grams, ignoring comments, layout and the choice of names."""
     tokens = [
         b"_" if (token[:1].isalpha() or token[:1] == b"_") and token not in _KEYWORDS else token
         for token in _TOKEN.findall(data)
@@ -54,13 +54,13 @@ def _phrases(text: bytes) -> set[tuple[bytes, ...]]:
 
 
 def _comment_phrases(data: bytes) -> set[tuple[bytes, ...]]:
-    """A phrase may go on in the next line, but not across code."""
+    """Returns the phrases in comments. A phrase may span lines, but not intervening code."""
     runs = groupby(_TOKEN.findall(data), key=lambda token: token[:2] in (b"//", b"/*"))
     comments = (b" ".join(tokens) for is_comment, tokens in runs if is_comment)
     return {phrase for comment in comments for phrase in _phrases(comment)}
 
 
-def _bands(grams: set[bytes]) -> list[tuple[int, ...]]:
+def _minhash_bands(grams: set[bytes]) -> list[tuple[int, ...]]:
     """A MinHash in 16 bands of 4. Sets that are 80% alike share a band 99.98% of the time."""
     hashes = (struct.unpack("64I", hashlib.shake_128(gram).digest(256)) for gram in grams)
     least = list(map(min, *hashes))
@@ -68,10 +68,10 @@ def _bands(grams: set[bytes]) -> list[tuple[int, ...]]:
 
 
 class _Groups:
-    """Each text joins the first leader that it resembles, which keeps the work near linear."""
+    """Clusters in near-linear time: a text joins the first group whose leader it resembles."""
 
     def __init__(self, starter: bytes) -> None:
-        self._given = _grams(starter)
+        self._given = _token_ngrams(starter)
         self._index: dict[tuple[int, ...], list[int]] = defaultdict(list)  # leaders, by band
         self._leaders: list[tuple[set[bytes], Match]] = []
         self.by_digest: dict[str, Match] = {}
@@ -79,14 +79,14 @@ class _Groups:
     def place(self, data: bytes) -> Match:
         layout_aside = text_digest(b"".join(data.split()))
         if layout_aside not in self.by_digest:
-            self.by_digest[layout_aside] = self._nearest(_grams(data) - self._given)
+            self.by_digest[layout_aside] = self._nearest(_token_ngrams(data) - self._given)
         self.by_digest[layout_aside].digests.add(text_digest(data))
         return self.by_digest[layout_aside]
 
     def _nearest(self, grams: set[bytes]) -> Match:
         if len(grams) < _LEAST_GRAMS:
             return Match()
-        bands = _bands(grams)
+        bands = _minhash_bands(grams)
         for candidate in sorted({leader for band in bands for leader in self._index[band]}):
             theirs, match = self._leaders[candidate]
             if len(grams & theirs) >= _THRESHOLD * len(grams | theirs):
@@ -98,19 +98,19 @@ class _Groups:
 
 
 def _public_phrases(lab: Lab) -> set[tuple[bytes, ...]]:
-    """Whatever a student could have quoted."""
+    """Returns the phrases in the lab's published text, which any student could have quoted."""
     chapter = lab.root / "docs" / "chapters" / f"{lab.manifest.chapter}.md"
     paths = [chapter, *(lab.folder / name for name in ("README.md", "task.hpp"))]
     texts = [path.read_bytes() for path in paths if path.is_file()] + [lab.starter().text]
     return _phrases(b" ".join([*texts, *(hint.encode() for hint in lab.manifest.hints)]))
 
 
-def _add(names: list[str], more: Iterable[str]) -> None:
+def _extend_unique(names: list[str], more: Iterable[str]) -> None:
     names += [name for name in dict.fromkeys(more) if name not in names]
 
 
 def find_matches(lab: Lab, submitted: Sequence[tuple[str, bytes]]) -> list[Match]:
-    """`submitted` has every version of each student's, since a copy may be disguised later."""
+    """`submitted` has every version of each student's work, as a copy may be disguised later."""
     groups, public = _Groups(lab.starter().text), _public_phrases(lab)
     quoted: list[tuple[set[tuple[bytes, ...]], Match]] = []
     for source in lab.staff("*") if lab.has_staff_files else []:
@@ -121,11 +121,11 @@ def find_matches(lab: Lab, submitted: Sequence[tuple[str, bytes]]) -> list[Match
         if not data.strip():
             continue
         match = groups.place(data)
-        _add(match.students, [student])
+        _extend_unique(match.students, [student])
         if quoted and not match.staff_files:
             own = _comment_phrases(data)
             phrases, nearest = max(quoted, key=lambda staff: len(staff[0] & own))
-            _add(nearest.students, [student] if phrases & own else [])
+            _extend_unique(nearest.students, [student] if phrases & own else [])
     distinct = {id(match): match for match in groups.by_digest.values()}.values()
     found = [*distinct, *(match for _, match in quoted)]
     return [m for m in found if len(m.students) > 1 or (m.students and m.staff_files)]

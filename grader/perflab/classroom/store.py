@@ -74,7 +74,7 @@ class StudentRecord:
 class ClassStore:
     folder: Path
 
-    def _own(self, student: Student) -> Path:
+    def _folder(self, student: Student) -> Path:
         return self.folder / "students" / student.key
 
     def _write(self, path: Path, record: Stored | ClassList) -> None:
@@ -82,7 +82,7 @@ class ClassStore:
 
     @contextmanager
     def lock(self, job: str, on_wait: Callable[[], None]) -> Iterator[None]:
-        """Two runs of one job would do its work twice. Different jobs may overlap."""
+        """Stops two runs of one job from duplicating its work. Different jobs may overlap."""
         self.folder.mkdir(parents=True, exist_ok=True, mode=0o700)
         with (self.folder / f".{job}.lock").open("a") as file:
             try:
@@ -109,7 +109,7 @@ class ClassStore:
         return self.class_list().students
 
     def student(self, typed: str) -> Student:
-        """Also finds one who was dropped."""
+        """Finds a student by ID, including one who was dropped."""
         listed = self.class_list()
         by_id = {canonical_id(each.id): each for each in (*listed.dropped, *listed.students)}
         if (wanted := canonical_id(typed)) not in by_id:
@@ -117,7 +117,7 @@ class ClassStore:
         return by_id[wanted]
 
     def secret(self) -> bytes:
-        """The key to aliases and feedback addresses."""
+        """Returns the key from which aliases and feedback page names are derived."""
         secret = read_text(self.folder / "secret", 1024).strip()
         if len(secret) < 64:
             raise UsageError(f"{self.folder / 'secret'} is damaged. Restore it from a backup.")
@@ -130,28 +130,28 @@ class ClassStore:
     def add(
         self, student: Student, record: SubmissionRecord | Notice | StaffDecision | FormerScores
     ) -> None:
-        self._write(self._own(student) / _FOLDERS[type(record)] / _new_name(record), record)
+        self._write(self._folder(student) / _FOLDERS[type(record)] / _new_name(record), record)
 
     def all(self, student: Student, kind: type[Kind], damage: list[Damage]) -> list[Kind]:
-        """Those that cannot be read are added to `damage`."""
-        return _read_each((self._own(student) / _FOLDERS[kind]).glob("*.json"), kind, damage)
+        """Returns the student's records of one kind. Unreadable ones are added to `damage`."""
+        return _read_each((self._folder(student) / _FOLDERS[kind]).glob("*.json"), kind, damage)
 
     def count_submissions(self, student: Student) -> int:
-        return len(list((self._own(student) / _FOLDERS[SubmissionRecord]).glob("*.json")))
+        return len(list((self._folder(student) / _FOLDERS[SubmissionRecord]).glob("*.json")))
 
     def last_fetch(self, student: Student, damage: list[Damage]) -> LastFetch | None:
-        found = _read_each(self._own(student).glob("contact.json"), LastFetch, damage)
+        found = _read_each(self._folder(student).glob("contact.json"), LastFetch, damage)
         return found[0] if found else None
 
     def add_export(self, export: Export) -> None:
         self._write(self.folder / "exports" / _new_name(export), export)
 
     def exports(self) -> list[Export]:
-        """Without a damaged one, its cells count as the staff's, and so are left alone."""
+        """Skips damaged records, whose cells then count as typed by staff and are left alone."""
         return _read_each(self.folder.glob("exports/*.json"), Export, [])
 
     def set_last_fetch(self, student: Student, last_fetch: LastFetch) -> None:
-        self._write(self._own(student) / "contact.json", last_fetch)
+        self._write(self._folder(student) / "contact.json", last_fetch)
 
     @property
     def runners(self) -> Path:
@@ -159,7 +159,7 @@ class ClassStore:
         return self.folder / "runners"
 
     def attempts(self, student: Student) -> AttemptStore:
-        return AttemptStore(self._own(student) / "attempts")
+        return AttemptStore(self._folder(student) / "attempts")
 
     def record(self, student: Student) -> StudentRecord:
         history = self.attempts(student).history("*")
@@ -176,14 +176,14 @@ class ClassStore:
         )
 
     def merge(self, other: "ClassStore") -> int:
-        """Takes in what only `other` has, and returns the number of files."""
+        """Copies in the files that are new or newer in `other`, and returns how many."""
         their_list = other.class_list()
         if (self.folder / "secret").exists() and self.secret() != other.secret():
             raise UsageError(
                 f"{other.folder} is from a separate collection, with its own aliases and times. "
                 "Collect once, and give each shard a copy of that folder."
             )
-        # Sources before what refers to them, and a fetch after the submissions that it covers.
+        # Copy sources before the records that refer to them, and submissions before their fetch.
         patterns = ("secret", "sources/**/*.*", "students/*/*/**/*.json")
         taken = 0
         for pattern in (*patterns, "students/*/contact.json", "runners/*.json", "exports/*.json"):
@@ -194,7 +194,7 @@ class ClassStore:
                 if theirs.is_dir() or theirs.name.startswith("."):
                     continue
                 replaceable = theirs.name == "contact.json"
-                if not ours.exists() or (replaceable and _written(theirs) > _written(ours)):
+                if not ours.exists() or (replaceable and _time_of(theirs) > _time_of(ours)):
                     write_atomically(ours, theirs.read_bytes())
                     taken += 1
         if not self.has_class() or their_list.time > self.class_list().time:
@@ -217,6 +217,6 @@ def _read_each(paths: Iterable[Path], kind: type[Kind], damage: list[Damage]) ->
     return sorted(records, key=lambda record: record.time)
 
 
-def _written(path: Path) -> float:
-    """A damaged record is older than any other."""
+def _time_of(path: Path) -> float:
+    """Returns 0 for a damaged record, so that any readable one counts as newer."""
     return max((record.time.timestamp() for record in _read_each([path], Stored, [])), default=0)

@@ -33,7 +33,7 @@ def render_student(line: StudentScores, store: ClassStore, timezone: str | None)
             (due, "dim"),
         )
         for entry in lab_score.entries:
-            yield plain(f"{'*' if entry is lab_score.best else ' '} {_entry(entry, timezone)}")
+            yield plain(f"{'*' if entry is lab_score.best else ' '} {_entry_line(entry, timezone)}")
             if entry.result:
                 yield plain(f"    {entry.result.message}", "dim")
             yield plain(f"    {store.sources.path(entry.submission.sha256)}", "dim")
@@ -42,7 +42,7 @@ def render_student(line: StudentScores, store: ClassStore, timezone: str | None)
                 yield plain(f"  {describe_decision(decision, timezone)}", "cyan")
 
 
-def _entry(entry: SubmissionScore, timezone: str | None) -> str:
+def _entry_line(entry: SubmissionScore, timezone: str | None) -> str:
     submission, result = entry.submission, entry.result
     verdict = (result.tier or result.outcome) if result else "not graded yet"
     late = f", {entry.penalty:.0%} off for lateness" if entry.penalty else ""

@@ -46,7 +46,7 @@ def after_penalty(points: float, share_lost: float) -> float:
 
 
 def last_decision(decisions: Sequence[StaffDecision], *kinds: str) -> StaffDecision | None:
-    """A withdrawal cancels whatever was decided before it."""
+    """Returns the latest decision of these kinds, unless a later withdrawal cancelled it."""
     found = [decision for decision in decisions if decision.kind in (*kinds, "withdrawal")]
     return found[-1] if found and found[-1].kind != "withdrawal" else None
 
@@ -58,7 +58,7 @@ def entries_of(
     deadline: datetime | None,
     is_current: Callable[[Attempt], bool],
 ) -> list[SubmissionScore]:
-    """Oldest first."""
+    """Scores each of the student's submissions to the lab, oldest first."""
     decisions = [decision for decision in record.decisions if decision.lab == lab.name]
     confirmations = [decision.time for decision in decisions if decision.kind == "confirmation"]
     ruling = last_decision(decisions, "on-time", "late")
@@ -68,7 +68,7 @@ def entries_of(
         own = attempts_at(record, submission)
         verdicts = verdicts_of(own, confirmations, value)
         counted = verdicts.counted
-        # A verdict that leaves a tier undecided earns its points, and is tried again all the same.
+        # A verdict that leaves a tier undecided earns its points, but is still retried.
         settled = [each for each in own if is_valid_verdict(each) and not each.result.undecided]
         since = own[own.index(settled[-1]) + 1 :] if settled else own
         failed = [each.result for each in own if not each.result.outcome.is_verdict]
@@ -94,7 +94,7 @@ def entries_of(
             penalty_if_on_time=early,
         )
 
-    # A new comment is no new work, or each would be another draw from the noise.
+    # Skip code that was already timed, or editing a comment would buy another try at a lucky run.
     entries, timed = [], set()
     for submission in submissions_in(record, lab):
         if submission.code_digest not in timed:
@@ -105,7 +105,7 @@ def entries_of(
 
 
 def submissions_in(record: StudentRecord, lab: Lab) -> list[SubmissionRecord]:
-    """Each as it was first seen, oldest first."""
+    """Returns the earliest record of each distinct submission to the lab, oldest first."""
     first_seen = {
         submission.sha256: submission
         for submission in reversed(record.submissions)

@@ -1,4 +1,4 @@
-"""Tables as spreadsheets save them, and as spreadsheets may safely open them."""
+"""Reads the CSV and .xlsx files that spreadsheets save, and writes CSV that is safe to open."""
 
 import codecs
 import csv
@@ -25,14 +25,14 @@ IsHeader = Callable[[set[str]], bool]
 
 
 def simplified(heading: str) -> str:
-    """So that "Student ID", "student_id" and "STUDENT-ID" are one heading."""
+    """Normalises a heading, so that "Student ID", "student_id" and "STUDENT-ID" are equal."""
     return re.sub(r"[\W_]+", "", heading.casefold())
 
 
 @dataclass
 class Table:
     path: Path
-    rows: list[list[str]]  # all of them, title rows and empty ones too
+    rows: list[list[str]]  # every row, including title rows and empty ones
     header_at: int
     delimiter: str = ","
     line_end: str = "\r\n"
@@ -43,12 +43,12 @@ class Table:
         return self.rows[self.header_at]
 
     def body(self) -> list[tuple[int, list[str]]]:
-        """The rows below the header that hold anything, each with its number in a spreadsheet."""
+        """Returns the non-empty rows below the header, each with its spreadsheet row number."""
         numbered = list(enumerate(self.rows, 1))[self.header_at + 1 :]
         return [(number, row) for number, row in numbered if any(map(str.strip, row))]
 
     def overflow(self, row: Sequence[str]) -> str | None:
-        """Why this row's cells may be in the wrong columns."""
+        """Returns a message if the row has extra cells, which may have shifted its columns."""
         if any(map(str.strip, row[len(self.header) :])):
             return f"it has more cells than the header; quote a cell that holds {self.delimiter!r}"
         return None
@@ -84,14 +84,14 @@ def read_table(path: Path, is_header: IsHeader, expected: str) -> Table:
     return table
 
 
-def _header_at(rows: Iterable[Sequence[str]], is_header: IsHeader) -> int | None:
+def _find_header_row(rows: Iterable[Sequence[str]], is_header: IsHeader) -> int | None:
     first = enumerate(islice(rows, _ROWS_BEFORE_HEADER + 1))
     return next((n for n, row in first if row[1:] and is_header(set(map(simplified, row)))), None)
 
 
 def _read_csv(path: Path, data: bytes, is_header: IsHeader) -> Table | None:
-    """The delimiter is the one under which a header appears."""
-    from bs4.dammit import UnicodeDammit  # `--help` loads this module before that is installed
+    """Tries each delimiter, and uses the first that gives a recognisable header."""
+    from bs4.dammit import UnicodeDammit  # `--help` loads this module before bs4 is installed
 
     text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
     for delimiter in ",;\t":
@@ -101,7 +101,7 @@ def _read_csv(path: Path, data: bytes, is_header: IsHeader) -> Table | None:
             rows += csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True)
         except csv.Error as error:
             broken = error
-        if (header_at := _header_at(rows, is_header)) is None:
+        if (header_at := _find_header_row(rows, is_header)) is None:
             continue
         if broken:
             raise UsageError(f"{path}, row {len(rows) + 1}: check its quotes ({broken}).")
@@ -125,7 +125,7 @@ def _read_workbook(path: Path, data: bytes, is_header: IsHeader) -> Table | None
     tables = {
         title: Table(path, rows, header_at)
         for title, rows in sheets.items()
-        if (header_at := _header_at(rows, is_header)) is not None
+        if (header_at := _find_header_row(rows, is_header)) is not None
     }
     if len(tables) > 1:
         raise UsageError(
@@ -142,9 +142,9 @@ def _sheets(path: Path, data: bytes) -> Iterator[tuple[str, list[list[str]]]]:
         return "" if value is None else f"{value:.0f}" if whole else str(value)
 
     cells = 0
-    with warnings.catch_warnings(action="ignore"):  # about styles and other parts that it skips
+    with warnings.catch_warnings(action="ignore"):  # openpyxl warns of styles and parts it skips
         for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True):
-            # Some programs state a wrong size.
+            # Some programs record the wrong dimensions for a sheet.
             sheet.reset_dimensions()
             rows = []
             for row in sheet.iter_rows(values_only=True):
@@ -155,12 +155,12 @@ def _sheets(path: Path, data: bytes) -> Iterator[tuple[str, list[list[str]]]]:
 
 
 def new_csv(rows: Iterable[Sequence[str]]) -> bytes:
-    """With a BOM, which tells a spreadsheet how to read accents."""
+    """Returns CSV with a BOM, so that a spreadsheet decodes it as UTF-8."""
 
     def as_text(value: str) -> str:
         return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value
 
     text = io.StringIO()
-    # Quoting everything keeps a semicolon from starting a new cell, and with it a formula.
+    # Quote every cell, or a semicolon could start a new cell that holds a formula.
     csv.writer(text, quoting=csv.QUOTE_ALL).writerows(map(as_text, row) for row in rows)
     return text.getvalue().encode("utf-8-sig")

@@ -1,4 +1,4 @@
-"""Confirms, once for each runner, that a lab's thresholds separate its fair and weak solutions."""
+"""Confirms, once per runner, that a lab's thresholds separate its fair and weak solutions."""
 
 import hashlib
 from contextlib import suppress
@@ -16,7 +16,7 @@ from perflab.grading.verification import Claim, Expectation, tier_expectations, 
 from perflab.records import Versioned
 from perflab.toolchain.environment import Environment
 
-# A failure is stored and keeps a whole class waiting, so one unlucky race must not decide it.
+# A stored failure blocks grading for the whole class, so one unlucky timing must not decide it.
 _RACES_TO_DECIDE = 2
 
 
@@ -24,7 +24,7 @@ class ThresholdCheck(Versioned):
     time: AwareDatetime = Field(default_factory=lambda: datetime.now(UTC))
     environment: Environment
     lab: str
-    claims: list[Claim]  # they end with the first that does not hold
+    claims: list[Claim]  # up to and including the first that does not hold
 
     @property
     def obstacle(self) -> str | None:
@@ -42,7 +42,7 @@ class ThresholdCheck(Versioned):
 
 
 def version_of(lab: Lab) -> str:
-    """Changes with anything that could change what the staff's solutions earn."""
+    """Returns a hash of everything that could change what the staff's solutions earn."""
     files = [(source.name, source.code_digest) for source, _ in tier_expectations(lab)]
     manifest = lab.manifest
     parts = (lab.fingerprint, files, manifest.thresholds, manifest.needs)
@@ -50,12 +50,12 @@ def version_of(lab: Lab) -> str:
 
 
 def check_thresholds(grader: Grader, lab: Lab, folder: Path, *, retry: bool) -> ThresholdCheck:
-    """The stored one if there is one. With `retry`, a stored failure is raced again."""
+    """Returns the stored check, or else runs one. With `retry`, a stored failure is rerun."""
     environment = grader.environment()
     key = hashlib.sha256(f"{environment.runner} {version_of(lab)}".encode()).hexdigest()[:16]
     stored = []
     for path in folder.glob(f"{lab.name}-{key}-*.json"):
-        with suppress(UsageError):  # a damaged one is raced again
+        with suppress(UsageError):  # a damaged record is ignored, so the check runs again
             stored.append(read_json(path, ThresholdCheck))
     latest = max(stored, key=lambda each: each.time, default=None)
     if latest and not (retry and latest.obstacle):

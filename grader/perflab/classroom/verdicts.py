@@ -11,12 +11,12 @@ from perflab.grading.store import Attempt
 @dataclass(frozen=True)
 class Verdicts:
     counted: Result | None
-    proposed: Result | None  # a regrade's, which would count once staff confirm it
+    proposed: Result | None  # a regrade's verdict, which counts once staff confirm it
 
 
 @dataclass
 class _Grading:
-    """A verdict, or the best of it and of the tries at a tier that it left undecided."""
+    """A verdict together with the retries of any tier it left undecided. `result` is the best."""
 
     time: datetime
     result: Result
@@ -24,32 +24,32 @@ class _Grading:
 
 
 def is_valid_verdict(attempt: Attempt) -> bool:
-    """Releases before schema 2 fell back on the default targets when a calibration was stale."""
+    """Rejects a verdict against default targets, which schema 1 used for a stale calibration."""
     result = attempt.result
     stale = any("is for another version of this lab" in note for note in result.notes)
     by_speedup = result.metric is not None and result.metric.kind == "speedup"
     return result.outcome.is_verdict and not (stale and by_speedup and not result.estimate)
 
 
-def _demand(result: Result) -> tuple[object, ...]:
+def _criteria(result: Result) -> tuple[object, ...]:
     return result.lab_fingerprint, result.opponents_fingerprint, result.thresholds or result.targets
 
 
-def _finding(result: Result) -> tuple[object, ...]:
-    """Without the figure, which no two timings agree on."""
+def _conclusion(result: Result) -> tuple[object, ...]:
+    """Returns what a verdict decided, without the measurement, which differs on every run."""
     return result.outcome, result.tier, result.thresholds or result.targets
 
 
-def _gradings(verdicts: Sequence[Attempt]) -> list[_Grading]:
+def _group_retries(verdicts: Sequence[Attempt]) -> list[_Grading]:
     gradings: list[_Grading] = []
     for before, attempt in zip([None, *verdicts], verdicts, strict=False):
         result = attempt.result
-        repeats = before is not None and _demand(before.result) == _demand(result)
+        repeats = before is not None and _criteria(before.result) == _criteria(result)
         if repeats and before and before.result.undecided and not attempt.requested:
             if result.tier in (before.result.undecided, before.result.tier):
                 gradings[-1].result = result
         else:
-            # Where that was not recorded, only staff could have caused a repeat.
+            # Older attempts do not record `requested`. In those, only staff could cause a repeat.
             requested = repeats if attempt.requested is None else attempt.requested
             gradings.append(_Grading(attempt.time, result, requested))
     return gradings
@@ -58,8 +58,8 @@ def _gradings(verdicts: Sequence[Attempt]) -> list[_Grading]:
 def verdicts_of(
     attempts: Sequence[Attempt], confirmations: Sequence[datetime], worth: Callable[[Result], float]
 ) -> Verdicts:
-    """The first counts, until staff confirm a later one, or ask for one that is worth more."""
-    gradings = _gradings([attempt for attempt in attempts if is_valid_verdict(attempt)])
+    """The first verdict counts, unless staff confirm a later one or request one worth as much."""
+    gradings = _group_retries([attempt for attempt in attempts if is_valid_verdict(attempt)])
     if not gradings:
         return Verdicts(None, None)
     counted, proposed = gradings[0].result, None
@@ -67,7 +67,7 @@ def verdicts_of(
         result = grading.result
         if grading.requested and worth(result) >= worth(counted):
             counted, proposed = result, None
-        elif not grading.requested and _finding(result) == _finding(counted):
+        elif not grading.requested and _conclusion(result) == _conclusion(counted):
             proposed = None
         elif not result.undecided or worth(result) > worth(counted):
             proposed = result

@@ -1,6 +1,6 @@
 """Tab completion. Typer finds the candidates, and these scripts ask it for them.
 
-They start this Python directly and never the launcher, so that a Tab installs nothing.
+The scripts run this Python directly, not the launcher, so that pressing Tab installs nothing.
 """
 
 import os
@@ -22,8 +22,8 @@ class Shell(StrEnum):
     FISH = "fish"
 
 
-# Each shell uses what is registered for `perflab` for any path that ends in it. The first argument
-# is passed on so that only its command is loaded.
+# Each shell applies the completion for `perflab` to any path ending in that name. The first
+# argument is passed on so that only its command is loaded.
 _SCRIPTS = {
     Shell.BASH: r"""
 _perflab() {
@@ -80,8 +80,8 @@ def _quote_for_fish(word: str) -> str:
 
 
 def prepare_to_complete() -> None:
-    """Lab names come from the course whose launcher was typed, if one was."""
-    # Typer learns the shells when it builds an application that has --install-completion.
+    """Sets up completion. Lab names come from the course whose launcher was typed, if any."""
+    # Typer registers its shell support only when it builds an app that has --install-completion.
     typer.main.get_command(typer.Typer(callback=lambda: None, add_completion=True))
     program = shutil.which(os.path.expanduser(os.environ.get("_PERFLAB_TYPED", "")))  # noqa: PTH111
     if program and (root := Path(program).resolve().parent).joinpath("course.toml").is_file():

@@ -45,11 +45,11 @@ _SETTINGS = {"bench": {"allow_extra_args": True, "ignore_unknown_options": True}
 _STATUSES: dict[type[Exception], int] = {UsageError: 2, UnfitMachineError: 3, GraderError: 4}
 
 
-def _app(arguments: list[str]) -> typer.Typer:
+def _build_app(arguments: list[str]) -> typer.Typer:
     """Loads only the command that was asked for, so that short ones start quickly."""
     app = typer.Typer(
         help="A hands-on C++ performance course. Start with: ./perflab grade",
-        callback=lambda: None,  # or Typer takes a lone command for the whole program
+        callback=lambda: None,  # without this, Typer treats a lone command as the whole program
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,
@@ -66,7 +66,7 @@ def _app(arguments: list[str]) -> typer.Typer:
 
 
 def run() -> None:
-    # These unwind like Ctrl-C, so that children and containers are removed. nohup is respected.
+    # Treat these like Ctrl-C, to clean up children and containers. Under nohup, SIGHUP is ignored.
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) is signal.SIG_DFL:
             signal.signal(number, signal.default_int_handler)
@@ -82,7 +82,7 @@ def run() -> None:
 
 def _dispatch() -> None:
     try:
-        _app(sys.argv[1:])(prog_name="perflab")
+        _build_app(sys.argv[1:])(prog_name="perflab")
     except SystemExit as leaving:
         if leaving.code == 128 + signal.SIGINT:
             warn("Interrupted.")

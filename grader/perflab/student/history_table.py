@@ -17,7 +17,7 @@ from perflab.ui.terminal import style_of
 _RECENT = 5
 
 
-def _figure(result: Result) -> str:
+def _format_measurement(result: Result) -> str:
     if result.of_staff:
         return figures.share(result.of_staff.median)
     return figures.level(result.metric.median, result.metric.kind) if result.metric else ""
@@ -26,7 +26,7 @@ def _figure(result: Result) -> str:
 def render_history(
     attempts: Sequence[Attempt], best: Metric | None, now: datetime
 ) -> RenderableType:
-    """The last few attempts, after the one that measured `best` if that is older."""
+    """Shows the last few attempts, preceded by the one that measured `best` if it is older."""
     numbered = list(enumerate(attempts, 1))
     record = next((n for n, attempt in numbered if best and attempt.result.metric == best), None)
     table = Table.grid(padding=(0, 2))
@@ -42,7 +42,7 @@ def render_history(
             Text(str(number), "dim"),
             f"{time:%H:%M:%S}" if time.date() == now.date() else f"{time:%Y-%m-%d %H:%M}",
             Text(badge, style_of(badge)),
-            _figure(result),
+            _format_measurement(result),
             Text("best" if number == record else "", "bold"),
         )
     return Group(Text("Attempts", "bold"), Padding(table, (0, 0, 1, 1), expand=False))

@@ -7,7 +7,7 @@ from perflab import figures
 from perflab.grading.result import Outcome, Result
 from perflab.ui.terminal import printable
 
-# GitHub drops a summary of over 1 MiB, and all but ten annotations of a kind, without a word.
+# GitHub silently drops a summary of over 1 MiB, and all but ten annotations of each kind.
 _MAX_DETAIL_CHARACTERS = 3000
 _MAX_ANNOTATIONS = 10
 

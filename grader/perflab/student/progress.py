@@ -22,8 +22,8 @@ class Progress(Record):
     deadline: datetime | None
     metric_kind: MetricKind
     targets: Targets
-    runner_targets: Targets | None  # those of a published profile that does not fit this machine
-    thresholds: Targets | None  # if the staff's solutions are there to race, these decide
+    runner_targets: Targets | None  # from a published profile that does not match this machine
+    thresholds: Targets | None  # used instead of `targets` if the staff's solutions are present
     # The outcome for the slot as it is now, or "edited" if that has not been graded.
     state: str
     attempts: int

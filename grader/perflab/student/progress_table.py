@@ -17,8 +17,8 @@ from perflab.ui.terminal import plain, style_of
 
 
 @dataclass(frozen=True)
-class _Fitted:
-    """Rich fits a table by cutting its cells short, so a narrow terminal gets another layout."""
+class _FittedTable:
+    """Uses the compact layout on a narrow terminal, where Rich would otherwise truncate cells."""
 
     roomy: Table
     compact: Table
@@ -28,8 +28,8 @@ class _Fitted:
         yield self.roomy if wanted <= options.max_width else self.compact
 
 
-def render_course(title: str, rows: Sequence[Progress], timezone: str | None) -> _Fitted:
-    return _Fitted(*(_table(title, rows, timezone, compact=each) for each in (False, True)))
+def render_course(title: str, rows: Sequence[Progress], timezone: str | None) -> _FittedTable:
+    return _FittedTable(*(_table(title, rows, timezone, compact=each) for each in (False, True)))
 
 
 def _pass_target(row: Progress, gap: str) -> str:
@@ -41,7 +41,7 @@ def _pass_target(row: Progress, gap: str) -> str:
     return f"{here}{gap}({figures.target(row.runner_targets.pass_, row.metric_kind)})"
 
 
-def _best(row: Progress) -> str:
+def _best_measurement(row: Progress) -> str:
     if row.thresholds and row.of_staff:
         return figures.share(row.of_staff.median)
     return figures.level(row.metric.median, row.metric.kind) if row.metric else ""
@@ -83,7 +83,7 @@ def _table(title: str, rows: Sequence[Progress], timezone: str | None, *, compac
                 row.difficulty,
                 str(row.minutes) if compact else f"{row.minutes} min",
                 _pass_target(row, gap),
-                _best(row),
+                _best_measurement(row),
                 f"{row.points:g}/{row.points_possible:g}",
                 Text(row.state, style_of(row.state)),
                 *(

@@ -11,12 +11,12 @@ _POLL_SECONDS = 0.2
 
 
 def follow_slot(lab: Lab) -> Iterator[Submission]:
-    """The slot as it is now, and then several times a second, for ever."""
+    """Yields the slot's current contents several times a second, for ever."""
     return settled(_poll(lab))
 
 
 def settled(reads: Iterable[Submission]) -> Iterator[Submission]:
-    """Only what two reads in a row agree on: in mid-save, a file can be absent or cut short."""
+    """Yields a read only if it equals the last, as a file can be missing or partial mid-save."""
     return (later for earlier, later in pairwise(reads) if earlier == later)
 
 

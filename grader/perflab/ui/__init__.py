@@ -1,1 +1,1 @@
-"""The terminal, pages and charts. Nothing here knows a feature."""
+"""Terminal output, pages and charts. Nothing here depends on a particular feature."""

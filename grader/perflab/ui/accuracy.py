@@ -1,4 +1,4 @@
-"""One trial of accuracy: its stages, its histogram and the bytes that came out."""
+"""Renders one accuracy trial: its stages, its histogram and the recovered bytes."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -32,7 +32,7 @@ def render_score(score: AccuracyTrial) -> Iterator[RenderableType]:
 
 def _histogram(score: AccuracyTrial) -> Table:
     values = sorted(value for series in score.histogram for value in series.values)
-    # The slowest few are interruptions. They share the last bin instead of stretching the scale.
+    # The slowest few samples were interrupted. They go in the last bin to keep the scale short.
     width = values[len(values) * 97 // 100] // _BINS + 1
     counts = [Counter(min(v // width, _BINS - 1) for v in s.values) for s in score.histogram]
     tallest = max(count for series in counts for count in series.values())

@@ -1,7 +1,7 @@
-"""Keeps what we print from being obeyed by a GitHub Actions runner.
+"""Stops a GitHub Actions runner from interpreting our output as workflow commands.
 
-The runner takes `::command` at the start of a line, and `##[command]` anywhere, as orders. While
-they are stopped, only a line with this process's random token starts them again.
+The runner treats `::command` at the start of a line, and `##[command]` anywhere, as commands. Once
+commands are stopped, only a line with this process's random token enables them again.
 """
 
 import os
@@ -13,8 +13,8 @@ from contextlib import contextmanager
 _TOKEN = secrets.token_hex(16)
 
 
-def _say(line: str) -> None:
-    # On stderr, which leaves --json alone. The workflows join the two streams to keep their order.
+def _print_command(line: str) -> None:
+    # Use stderr to keep --json output clean. The workflows merge both streams to keep their order.
     sys.stdout.flush()
     print(line, file=sys.stderr, flush=True)
 
@@ -28,14 +28,14 @@ def commands_stopped() -> Iterator[None]:
     if not _in_actions():
         yield
         return
-    _say(f"::stop-commands::{_TOKEN}")
+    _print_command(f"::stop-commands::{_TOKEN}")
     try:
         yield
     finally:
-        _say(f"::{_TOKEN}::")
+        _print_command(f"::{_TOKEN}::")
 
 
 def send_commands(commands: Iterable[str]) -> None:
     if _in_actions():
         for line in (f"::{_TOKEN}::", *commands, f"::stop-commands::{_TOKEN}"):
-            _say(line)
+            _print_command(line)

@@ -47,8 +47,8 @@ def line_chart(
     lines = {**series, **(guides or {})}
     points = [point for line in lines.values() for point in line]
     xs = [*(point[0] for point in points), *(marks or {}).values()]
-    _check(title, x, xs)
-    _check(title, y, [point[1] for point in points])
+    _require_plottable(title, x, xs)
+    _require_plottable(title, y, [point[1] for point in points])
 
     def draw(axes: "Axes") -> None:
         for line, colour, marker in zip(series.values(), cycle(_COLOURS), cycle(_MARKERS)):
@@ -56,12 +56,12 @@ def line_chart(
             axes.plot([p[0] for p in line], [p[1] for p in line], marker, ls="-", c=colour, ms=size)
         for line, dashes in zip((guides or {}).values(), cycle(("--", ":", "-."))):
             axes.plot([p[0] for p in line], [p[1] for p in line], ls=dashes, c=_INK, lw=1)
-        _legend(axes, axes.get_lines(), list(lines))
+        _add_legend(axes, axes.get_lines(), list(lines))
         for label, at in (marks or {}).items():
             axes.axvline(at, color=_INK, linestyle=":", linewidth=1, alpha=0.7)
             axes.text(at, 1.02, label, ha="center", transform=axes.get_xaxis_transform())
-        _scale(axes, "x", x, xs)
-        _scale(axes, "y", y, [point[1] for point in points])
+        _set_scale(axes, "x", x, xs)
+        _set_scale(axes, "y", y, [point[1] for point in points])
         axes.grid(axis="y")
 
     return _svg(title, 3.1 + 0.25 * _legend_rows(list(lines)), draw)
@@ -70,7 +70,7 @@ def line_chart(
 def bar_chart(title: str, bars: Mapping[str, float], axis: Axis) -> str:
     """An <svg> element of horizontal bars, first on top, each with its value beside it."""
     values = list(bars.values())
-    _check(title, axis, values)
+    _require_plottable(title, axis, values)
 
     def draw(axes: "Axes") -> None:
         drawn = axes.barh(range(len(bars)), values, height=0.6, color=_COLOURS[0])
@@ -80,13 +80,13 @@ def bar_chart(title: str, bars: Mapping[str, float], axis: Axis) -> str:
         axes.tick_params(axis="y", length=0)
         axes.invert_yaxis()
         axes.margins(x=0.2)
-        _scale(axes, "x", axis, values)
+        _set_scale(axes, "x", axis, values)
 
     return _svg(title, 0.7 + (0.45 if max(map(len, bars)) > 18 else 0.33) * len(bars), draw)
 
 
-def _check(title: str, axis: Axis, values: Sequence[float]) -> None:
-    """matplotlib would leave such points out without a word."""
+def _require_plottable(title: str, axis: Axis, values: Sequence[float]) -> None:
+    """Rejects values that the axis cannot show, which matplotlib would silently omit."""
     if not values:
         raise ValueError(f"{title}: there is nothing to draw.")
     for value in values:
@@ -102,14 +102,14 @@ def _legend_rows(names: Sequence[str]) -> int:
     return len(names) if max(map(len, names)) > 18 else math.ceil(len(names) / 2)
 
 
-def _legend(axes: "Axes", lines: Sequence["Line2D"], names: Sequence[str]) -> None:
-    """Below the chart, where it hides no data."""
+def _add_legend(axes: "Axes", lines: Sequence["Line2D"], names: Sequence[str]) -> None:
+    """Puts the legend below the chart, where it hides no data."""
     if rows := _legend_rows(names):
         columns = math.ceil(len(names) / rows)
         axes.figure.legend(lines, names, loc="outside lower center", ncols=columns, frameon=False)
 
 
-def _scale(axes: "Axes", which: Literal["x", "y"], axis: Axis, values: Sequence[float]) -> None:
+def _set_scale(axes: "Axes", which: Literal["x", "y"], axis: Axis, values: Sequence[float]) -> None:
     from matplotlib import ticker
 
     drawn = axes.xaxis if which == "x" else axes.yaxis
@@ -124,12 +124,12 @@ def _scale(axes: "Axes", which: Literal["x", "y"], axis: Axis, values: Sequence[
         drawn.set_minor_locator(ticker.NullLocator())
         low, high = drawn.get_view_interval()
         drawn.set_major_locator(ticker.FixedLocator(_log_ticks(low, high, axis)))
-    written = figures.size if axis.scale == "bytes" else _tick
+    written = figures.size if axis.scale == "bytes" else _format_tick
     drawn.set_major_formatter(lambda value, _: written(value))
 
 
 def _log_ticks(low: float, high: float, axis: Axis) -> list[float]:
-    """Few enough for a phone."""
+    """Returns tick positions for a log axis, few enough to read on a phone."""
     base, most = (2.0, 5) if axis.scale == "bytes" else (10.0, 7)
     powers = range(math.floor(math.log(low, base)), math.ceil(math.log(high, base)) + 1)
     multiples = (1,) if axis.scale == "bytes" or high / low > 300 else (1, 2, 5)
@@ -139,7 +139,7 @@ def _log_ticks(low: float, high: float, axis: Axis) -> list[float]:
     return ticks if len(multiples) > 1 else ticks[:: math.ceil(len(ticks) / most)]
 
 
-def _tick(value: float) -> str:
+def _format_tick(value: float) -> str:
     for suffix, scale in (("G", 1e9), ("M", 1e6), ("k", 1e3)):
         if abs(value) >= max(scale, 1e4):
             return f"{value / scale:g}{suffix}"
@@ -162,15 +162,15 @@ def _svg(title: str, height: float, draw: Callable[["Axes"], None]) -> str:
         "svg.hashsalt": "perflab",
     }
     file = io.StringIO()
-    with style.context(["default", settings]):  # whatever the user's matplotlibrc says
+    with style.context(["default", settings]):  # overrides the user's matplotlibrc
         figure = Figure(figsize=(_WIDTH, height), layout="constrained")
         draw(figure.add_subplot())
         figure.savefig(file, format="svg", transparent=True)
-    return _inline(file.getvalue(), title, f"0 0 {_WIDTH * 72:g} {height * 72:g}")
+    return _to_inline_svg(file.getvalue(), title, f"0 0 {_WIDTH * 72:g} {height * 72:g}")
 
 
-def _inline(document: str, title: str, view_box: str) -> str:
-    """One line that affects nothing else on its page, in HTML or in Markdown."""
+def _to_inline_svg(document: str, title: str, view_box: str) -> str:
+    """Returns the SVG as one line that affects nothing else on an HTML or Markdown page."""
     # The first <defs> follows the metadata, and holds a style for every element of the page.
     body = document.partition("</defs>")[2].rpartition("</svg>")[0]
     body = re.sub(r"\s*\n\s*", " ", body).replace("> <", "><").strip()

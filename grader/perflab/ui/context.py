@@ -16,7 +16,7 @@ from perflab.ui.terminal import status
 
 
 def course_root() -> Path | None:
-    """The launcher names its own course. An installed perflab takes the nearest one."""
+    """Returns the course that the launcher put in PERFLAB_COURSE, or else the nearest one."""
     named = os.environ.get("PERFLAB_COURSE")
     return Path(named).resolve() if named else find_root(Path.cwd())
 
@@ -35,7 +35,7 @@ def open_course() -> Course:
 
 
 def read_solution(lab: Lab, path: Path | None) -> Submission:
-    """What --solution names, or else the slot."""
+    """Reads the file or folder that --solution names, or else the lab's slot."""
     if path is None:
         return lab.slot()
     several = lab.suffix == "/"

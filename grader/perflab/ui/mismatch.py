@@ -23,7 +23,7 @@ def _label(row: BufferExcerpt, name: str) -> str:
     return f"{name} ({row.length // row.columns:,} by {row.columns:,})" if row.columns else name
 
 
-def _place(row: BufferExcerpt, index: int) -> str:
+def _describe_index(row: BufferExcerpt, index: int) -> str:
     where = f"{row.name}[{index}]"
     if row.columns:
         return f"{where}, in row {index // row.columns} and column {index % row.columns}"
@@ -49,8 +49,8 @@ def _marks(row: BufferExcerpt, shown: range, widths: list[int], marked: Collecti
     return ("  " if shown.start > 0 else "") + ("" if row.text else " ").join(marks).rstrip()
 
 
-def _window(rows: list[BufferExcerpt], focus: int, room: int) -> tuple[range, list[int]]:
-    """As many columns around `focus` as fit, and their widths."""
+def _visible_columns(rows: list[BufferExcerpt], focus: int, room: int) -> tuple[range, list[int]]:
+    """Returns as many columns around `focus` as fit in `room`, and their widths."""
     columns = zip_longest(*map(_cells, rows), fillvalue="")
     widths = [max(map(len, column)) for column in columns]
     start, gap = rows[0].start, 0 if rows[0].text else 1
@@ -68,7 +68,7 @@ def _add_input(table: Table, row: BufferExcerpt, room: int, name: str = "") -> N
         shown = range(row.start, row.start + len(row.cells))
         table.add_row(label, _line(row, shown, [0] * len(shown)))
         return
-    shown, widths = _window([row], row.focus, room)
+    shown, widths = _visible_columns([row], row.focus, room)
     table.add_row(label, _line(row, shown, widths))
     table.add_row("", plain(f"{_marks(row, shown, widths, {row.focus})} [{row.focus}]", "dim"))
 
@@ -89,7 +89,7 @@ def render_inputs(rows: Sequence[BufferExcerpt], width: int) -> Table:
 
 def render_mismatch(mismatch: Mismatch, width: int) -> Table:
     actual, expected = mismatch.actual, mismatch.expected
-    # A buffer that is changed in place lines up with the answer.
+    # An input that is modified in place is shown aligned with the answer.
     before = [row for row in mismatch.inputs if row.name == actual.name]
     inputs = [
         *((row, row.name) for row in mismatch.setup),
@@ -99,7 +99,7 @@ def render_mismatch(mismatch: Mismatch, width: int) -> Table:
     labels = [_label(*each) for each in [*inputs, (actual, "expected"), (actual, actual.name)]]
     room = width - max(map(len, labels)) - _GAP - _ELLIPSES
     answers = [row for row in (expected, actual) if row]
-    shown, widths = _window([*answers, *before], mismatch.index, room)
+    shown, widths = _visible_columns([*answers, *before], mismatch.index, room)
     wrong = {mismatch.index}
     if expected:
         pairs = zip_longest(expected.cells, actual.cells)
@@ -114,7 +114,7 @@ def render_mismatch(mismatch: Mismatch, width: int) -> Table:
         table.add_row(_label(expected, "expected"), _line(expected, shown, widths))
     table.add_row(_label(actual, "actual"), _line(actual, shown, widths, wrong))
     table.add_row("", Text(_marks(actual, shown, widths, wrong), "bold red"))
-    place = f"The first wrong element is {_place(actual, mismatch.index)}."
+    place = f"The first wrong element is {_describe_index(actual, mismatch.index)}."
     if expected and expected.length != actual.length:
         place += f" There are {actual.length:,} elements instead of {expected.length:,}."
     table.add_row("", plain(place, "dim"))

@@ -10,7 +10,7 @@ from perflab.ui.context import open_course
 
 
 def lab_names() -> list[str]:
-    """For completion, where an error would land in the prompt."""
+    """Lists labs for tab completion. Errors are swallowed, as they would garble the prompt."""
     try:
         return [lab.name for lab in open_course().labs]
     except (UsageError, OSError):

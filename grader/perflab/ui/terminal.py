@@ -22,7 +22,7 @@ def warn(message: str) -> None:
 
 
 class _StatusLine:
-    """A spinner on a terminal. Without one, only the steps that take long get a line."""
+    """Shows a spinner on a terminal. Elsewhere, it prints a line for each slow step only."""
 
     _SLOW_STEPS = ("building", "confirming", "waiting")
 
@@ -70,7 +70,7 @@ _STYLES = {
 
 
 def printable(text: str) -> str:
-    """Spells out control characters, so that a solution's output cannot drive the terminal."""
+    """Escapes control characters, so that a solution's output cannot control the terminal."""
     return "".join(
         c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text.expandtabs(4)
     )

@@ -24,7 +24,7 @@ def render_result(result: Result, width: int) -> RenderableType:
 
 
 def render_finding(finding: Finding, lab: str, width: int) -> RenderableType:
-    """The outcome of the checks alone."""
+    """Renders the outcome of the checks alone, without measurements or points."""
     return _panel(finding, lab, "", [plain(finding.message), *_evidence(finding, width - 1)])
 
 
@@ -50,7 +50,7 @@ def _blocks(result: Result, width: int) -> Iterator[RenderableType]:
     if result.case:
         yield Text.assemble(("Replay: ", "bold"), plain(_debug_command(result)))
     if result.outcome in (Outcome.BELOW_TARGET, Outcome.NOT_STARTED):
-        # Only a speed-up's target is above 1, and a noisy run has no metric to tell by.
+        # A target above 1 marks a speed-up lab. `result.metric` cannot tell: a noisy run has none.
         commands = ("explain", "hint") if result.targets.pass_ > 1 else ("hint",)
         offer = " or ".join(f"`./perflab {command} {result.lab}`" for command in commands)
         yield Text.assemble(("Stuck? ", "bold"), plain(offer))
@@ -84,13 +84,13 @@ def _bar(share: float, style: str) -> Text:
     return Text("━" * max(1, round(share * _BAR_WIDTH)), style=style)
 
 
-def _scale() -> Table:
+def _bar_table() -> Table:
     scale = Table.grid(padding=(0, 2))
     scale.add_column(justify="right")
     return scale
 
 
-def _against_targets(result: Result, metric: Metric) -> tuple[list[str], list[RenderableType]]:
+def _target_bars(result: Result, metric: Metric) -> tuple[list[str], list[RenderableType]]:
     targets = result.targets.by_tier()
     top = max(metric.median, *targets.values())
 
@@ -100,7 +100,7 @@ def _against_targets(result: Result, metric: Metric) -> tuple[list[str], list[Re
         return _bar(share, style)
 
     low, high = (figures.level(end, metric.kind) for end in (metric.low, metric.high))
-    scale = _scale()
+    scale = _bar_table()
     scale.add_row(
         Text(figures.level(metric.median, metric.kind), "bold"),
         bar(metric.median, style_of(result.outcome)),
@@ -111,10 +111,10 @@ def _against_targets(result: Result, metric: Metric) -> tuple[list[str], list[Re
     return ["yours", *targets], [scale]
 
 
-def _against_staff(
+def _threshold_bars(
     result: Result, metric: Metric, thresholds: Targets
 ) -> tuple[list[str], list[RenderableType]]:
-    labels, scale = [], _scale()
+    labels, scale = [], _bar_table()
     races = [("pass", "reference", result.of_staff, thresholds.pass_)]
     if result.tier and thresholds.expert:
         races.append(("expert", "expert", result.of_expert, thresholds.expert))
@@ -140,9 +140,9 @@ def _against_staff(
 
 def _measurements(result: Result, metric: Metric) -> Table:
     if result.thresholds:
-        labels, facts = _against_staff(result, metric, result.thresholds)
+        labels, facts = _threshold_bars(result, metric, result.thresholds)
     else:
-        labels, facts = _against_targets(result, metric)
+        labels, facts = _target_bars(result, metric)
     if timing := result.timing:
         labels.append("time")
         yours, baseline = map(figures.duration, (timing.solution_ns, timing.baseline_ns))

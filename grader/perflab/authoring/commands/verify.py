@@ -94,7 +94,7 @@ def _verify_mutants(course: Course, labs: list[Lab], *, json: bool) -> NoReturn:
 
 
 def _note_author_comments(lab: Lab) -> None:
-    """Every claim holds for the sample too, so a pass does not mean that a lab is finished."""
+    """Warns of leftover AUTHOR comments, since the unedited sample also passes `verify`."""
     left = [
         path.relative_to(lab.folder).as_posix()
         for path in sorted(lab.folder.rglob("*"))

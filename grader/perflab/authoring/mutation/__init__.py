@@ -1,1 +1,1 @@
-"""Measures a lab's checks by the mutations that they find in the staff's solutions."""
+"""Mutation testing: measures a lab's checks by the bugs they catch in the staff's solutions."""

@@ -1,4 +1,4 @@
-"""Builds mutants quickly: with precompiled headers, and from object files that are kept."""
+"""Builds mutants quickly, using precompiled headers and cached object files."""
 
 import hashlib
 import re
@@ -11,12 +11,12 @@ from perflab.grading.compiler import Compiler
 from perflab.toolchain.base import Build, Kit
 
 _SYSTEM_HEADER = re.compile(r"^#include (<.*>)", re.MULTILINE)
-# Without debug information, equal code makes equal files.
+# Without debug information, identical code gives identical object files.
 _OPTIONS = ("-w", "-g0")
 
 
 class MutantBuilder:
-    """For the mutants of one solution. Several threads may use it at once."""
+    """Builds the mutants of one solution. Several threads may use it at once."""
 
     def __init__(self, kit: Kit, original: str, objects: Path, scratch: Path) -> None:
         self._objects = objects
@@ -31,7 +31,7 @@ class MutantBuilder:
         objects.mkdir(parents=True, exist_ok=True)
 
     def object_files(self, compiler: Compiler, build: Build) -> list[Path] | None:
-        """None if it does not compile."""
+        """Returns the source's object files, or None if it does not compile."""
         source, paths = compiler.source, []
         headers = [data for file, data in source.files.items() if file not in source.units]
         for file, unit in zip(source.units, compiler.units, strict=True):
@@ -39,7 +39,7 @@ class MutantBuilder:
             paths.append(self._objects / f"{hashlib.sha256(key).hexdigest()[:24]}.o")
             if not paths[-1].exists():
                 partial = paths[-1].with_suffix(f".{secrets.token_hex(4)}")
-                header = ["-include", str(self._precompiled(compiler, build))]
+                header = ["-include", str(self._precompiled_header(compiler, build))]
                 built = compiler.run(build, *_OPTIONS, *header, "-c", unit, "-o", str(partial))
                 if built.status != 0:
                     if " error: " not in built.output or "No space left" in built.output:
@@ -48,12 +48,12 @@ class MutantBuilder:
                 partial.replace(paths[-1])
         return paths
 
-    def _precompiled(self, compiler: Compiler, build: Build) -> Path:
+    def _precompiled_header(self, compiler: Compiler, build: Build) -> Path:
         header = self._scratch / f"{build}.hpp"
         with self._precompiling:
             if not header.exists():
                 header.write_text(self._headers)
-                # Not under the limits of a submission, which a precompiled header can exceed.
+                # A submission's limits are not applied, as a precompiled header can exceed them.
                 recipe = compiler.kit.recipe
                 flags = [flag for flag in recipe.flags[build] if not flag.startswith("-Wl,")]
                 command = [recipe.compiler, *flags, *_OPTIONS, "-c", str(header)]

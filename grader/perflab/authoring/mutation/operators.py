@@ -49,7 +49,7 @@ _BLOCK = re.compile(r"(?:for|while|if) \(.*\{$")
 
 @dataclass(frozen=True, eq=False)
 class Mutant:
-    # Made of the line's text and not its number, so that it outlasts edits to other lines.
+    # Built from the line's text, not its number, so that it survives edits to other lines.
     name: str
     line: int
     slip: str
@@ -63,12 +63,12 @@ def mutants_of(source: Submission) -> list[Mutant]:
 def _mutants_in(source: Submission, file: str) -> list[Mutant]:
     shown = source.path_of(file).rpartition("/staff/")[2]
     lines = source.files[file].decode("utf-8-sig", "replace").splitlines()
-    # Blanked and not removed, so that a match has the same place in both.
+    # Blank out comments, strings and directives, so that offsets in `code` and `lines` agree.
     code = _NOT_CODE.sub(lambda found: re.sub(r".", " ", found[0]), "\n".join(lines)).split("\n")
     mutants, names = [], Counter[str]()
     for index in range(len(lines)):
         for slip, new, end in _mutations(lines, code, index):
-            name = f"{shown}: {_bare(lines[index])} => {_bare(new) or 'dropped'}"
+            name = f"{shown}: {_code_of(lines[index])} => {_code_of(new) or 'dropped'}"
             names[name] += 1
             name += f" ({names[name]})" if names[name] > 1 else ""
             changed = [*lines[:index], new, *[""] * (end - index), *lines[end + 1 :], ""]
@@ -77,12 +77,12 @@ def _mutants_in(source: Submission, file: str) -> list[Mutant]:
     return mutants
 
 
-def _bare(line: str) -> str:
+def _code_of(line: str) -> str:
     return line.partition("  //")[0].strip()
 
 
 def _mutations(lines: list[str], code: list[str], index: int) -> Iterator[tuple[str, str, int]]:
-    """Each mutation of one line: its kind, the new line, and the last line that this replaces."""
+    """Yields each mutation of a line: its kind, the new text, and the last line it replaces."""
     line = lines[index]
     for slip, replacements in _REPLACEMENTS.items():
         for pattern, replacement in replacements:
@@ -99,11 +99,11 @@ def _mutations(lines: list[str], code: list[str], index: int) -> Iterator[tuple[
         ends = (end for end in range(index, len(code)) if code[end].rstrip() == closing)
         if end := next(ends, None):
             yield "dropped loop or branch", "", end
-    elif _is_action(statement):
+    elif _is_droppable(statement):
         yield "dropped statement", "", index
 
 
-def _is_action(statement: str) -> bool:
-    """Without a declaration, the code after it would not compile. A lock's guard is never used."""
+def _is_droppable(statement: str) -> bool:
+    """Later code needs declarations to compile, except lock guards, which it never refers to."""
     whole = statement.endswith(";") and not statement.startswith("}")
     return whole and bool(_GUARD.match(statement) or not _DECLARATION.match(statement))

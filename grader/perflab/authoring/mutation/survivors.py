@@ -1,4 +1,4 @@
-"""Runs all the mutants of a lab, and sorts the survivors by what the staff have said of them."""
+"""Runs a lab's mutants, and separates the survivors that staff list as harmless from the rest."""
 
 import hashlib
 import queue
@@ -55,7 +55,7 @@ class LabMutants(Record):
 
 
 def run_mutants(toolchain: Toolchain, lab: Lab) -> LabMutants:
-    reasons = _harmless(lab)
+    reasons = _harmless_reasons(lab)
     outcomes: dict[Mutant, MutantOutcome] = {}
     for source in [*lab.staff("reference"), *lab.staff("expert")]:
         outcomes |= _outcomes(toolchain, lab, source)
@@ -74,14 +74,14 @@ def run_mutants(toolchain: Toolchain, lab: Lab) -> LabMutants:
     )
 
 
-def _harmless(lab: Lab) -> dict[str, str]:
+def _harmless_reasons(lab: Lab) -> dict[str, str]:
     path = lab.folder / SURVIVORS_FILE
     groups = read_toml(path, SurvivorsFile).harmless if path.exists() else ()
     return {name: group.why for group in groups for name in group.mutants}
 
 
 class _Cache:
-    """An empty file for each outcome, named after all that it depends on."""
+    """Stores each outcome as an empty file, named by a hash of everything that it depends on."""
 
     def __init__(self, folder: Path, context: str) -> None:
         folder.mkdir(parents=True, exist_ok=True)
@@ -114,11 +114,11 @@ def _outcomes(toolchain: Toolchain, lab: Lab, source: Submission) -> dict[Mutant
             toolchain.status(f"mutating {Path(source.name).name}")
             if trial.check(source, toolchain.host.cpus_for(lab.manifest.needs)) != "survived":
                 raise GraderError(f"{source.name} itself fails the checks. Grade it to see why.")
-            _run(trial, waiting, cache)
+            _screen_and_check(trial, waiting, cache)
     return {mutant: outcome for mutant in mutants if (outcome := cache.get(mutant))}
 
 
-def _run(trial: MutantTrial, mutants: Sequence[Mutant], cache: _Cache) -> None:
+def _screen_and_check(trial: MutantTrial, mutants: Sequence[Mutant], cache: _Cache) -> None:
     cpus = [core.cpus[0] for core in trial.toolchain.host.cores[:_MOST_LANES]]
     width = trial.lab.manifest.needs.cores
     lanes = queue.SimpleQueue[list[int]]()

@@ -31,14 +31,14 @@ class MutantTrial:
     original: Submission
 
     def screen(self, mutant: Mutant) -> MutantOutcome | None:
-        """None for a mutant that compiles to other code than the original does."""
-        code = self._code(mutant.source)
+        """Returns None if the mutant builds and its code differs, or else the reason to skip it."""
+        code = self._object_code(mutant.source)
         if code is None or not self._links(mutant.source):
             return "does not compile"
-        return "same code" if code == self._code(self.original) else None
+        return "same code" if code == self._object_code(self.original) else None
 
-    def _code(self, source: Submission) -> list[bytes] | None:
-        # x86 has the same instructions for several memory orders. ThreadSanitizer's calls do not.
+    def _object_code(self, source: Submission) -> list[bytes] | None:
+        # Several memory orders compile alike on x86, but differ in the ThreadSanitizer build.
         builds = [build for build in self.kit.builds if build != "address"]
         with self.toolchain.sandbox(self.kit, source) as sandbox:
             compiler, code = Compiler(sandbox, self.kit, source), list[bytes]()
@@ -49,7 +49,7 @@ class MutantTrial:
         return code
 
     def check(self, source: Submission, cpus: Sequence[int], slip: str = "") -> MutantOutcome:
-        """The checks of a verdict and one timed round, in the order that kills soonest."""
+        """Runs the grader's checks and one timed round, in the order that kills mutants soonest."""
         with self.toolchain.sandbox(self.kit, source) as sandbox:
             compiler = Compiler(sandbox, self.kit, source)
             with open_judge(sandbox, cpus, self.lab) as judge:
@@ -76,7 +76,7 @@ class MutantTrial:
             raise GraderError(f"A mutant did not link.\n{linked.output}")
 
     def _links(self, source: Submission) -> bool:
-        """A mutant with another signature than task.hpp's compiles, and leaves that undefined."""
+        """A mutant whose signature differs from task.hpp's compiles, but fails to link."""
         with self.toolchain.sandbox(self.kit, source) as sandbox:
             try:
                 self._link(Compiler(sandbox, self.kit, source), "optimised")
@@ -88,7 +88,7 @@ class MutantTrial:
 
 
 def _run_a_round(judge: Judge) -> None:
-    """A lab may look for a fault, such as a leak, only here. Its control can void a round."""
+    """Some labs detect faults, such as leaks, only in a timed round. Retries a voided round."""
     for _ in range(_TRIES_FOR_A_ROUND):
         if judge.trial().unfit is None:
             return

@@ -60,5 +60,5 @@ def collect(
                 say(f"{one.student}: {problem}", "yellow")
         new = sum(len(one.new) for one in collected)
         say(f"Reached {reached} of {len(collected)} students. New submissions: {new}.")
-    # One student's trouble is routine. Everyone's is the network's, or the credentials'.
+    # One failed fetch is routine. If all fail, the network or the credentials are at fault.
     raise typer.Exit(0 if reached else 3)

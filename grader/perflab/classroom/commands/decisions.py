@@ -31,7 +31,7 @@ class Timeliness(StrEnum):
     LATE = "late"
 
 
-def _record(
+def _run_decision(
     student: str, lab: str, why: str, by: str | None, results: Path | None, **fields: object
 ) -> None:
     scorer, store = shared.open_class(results)
@@ -80,14 +80,14 @@ def extend(
         moment = resolve_moment(parse_moment(until), timezone)
     except ValueError as error:
         raise UsageError(f"{error}.") from error
-    _record(student, lab, why, by, results, kind="extension", until=moment)
+    _run_decision(student, lab, why, by, results, kind="extension", until=moment)
 
 
 def excuse(
     student: shared.StudentId, lab: LabName, why: Why, by: By = None, results: shared.Results = None
 ) -> None:
     """Excuse a student from a lab."""
-    _record(student, lab, why, by, results, kind="excusal")
+    _run_decision(student, lab, why, by, results, kind="excusal")
 
 
 def override(
@@ -101,7 +101,7 @@ def override(
     """Set a score by hand. No penalty, submission or regrade changes it."""
     if math.isnan(points):
         raise UsageError("The score must be a number.")
-    _record(student, lab, why, by, results, kind="override", points=points)
+    _run_decision(student, lab, why, by, results, kind="override", points=points)
 
 
 def settle(
@@ -113,14 +113,14 @@ def settle(
     results: shared.Results = None,
 ) -> None:
     """Count the work so far from when it was last seen to be absent, or from when first seen."""
-    _record(student, lab, why, by, results, kind=ruling.value)
+    _run_decision(student, lab, why, by, results, kind=ruling.value)
 
 
 def withdraw(
     student: shared.StudentId, lab: LabName, why: Why, by: By = None, results: shared.Results = None
 ) -> None:
     """Cancel the earlier decisions about this student and lab, apart from confirmations."""
-    _record(student, lab, why, by, results, kind="withdrawal")
+    _run_decision(student, lab, why, by, results, kind="withdrawal")
 
 
 def confirm(

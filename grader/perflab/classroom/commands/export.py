@@ -63,7 +63,7 @@ def export(
             raise UsageError(f"--map {malformed[0]}: write LAB=COLUMN.")
         pairs = (pair.split("=", 1) for pair in mapping or [])
         columns = {scorer.course.lab(lab).name: column for lab, column in pairs}
-        choices = Choices(id_column, columns, _maxima(scorer.course, out_of or []), overwrite)
+        choices = Choices(id_column, columns, _parse_out_of(scorer.course, out_of or []), overwrite)
         filled = fill_gradebook(gradebook, sheet, store.exports(), choices, scorer.now)
         write_atomically(target, filled.data)
         if filled.record.cells:
@@ -78,8 +78,8 @@ def export(
     say(f"Wrote {short_path(target)}")
 
 
-def _maxima(course: Course, given: list[str]) -> dict[str, float]:
-    """By lab. One that names no lab stands for all the others."""
+def _parse_out_of(course: Course, given: list[str]) -> dict[str, float]:
+    """Returns each lab's maximum. A value without LAB= applies to every lab that is not named."""
     maxima: dict[str, float] = {}
     for text in sorted(given, key=lambda text: "=" in text):
         name, _, points = text.rpartition("=")

@@ -22,7 +22,7 @@ from perflab.ui import options
 from perflab.ui.context import open_grader
 from perflab.ui.terminal import say, status, style_of, warn
 
-# So many failures in a row are the runner's, and the rest of the queue would only add to them.
+# This many failures in a row point to the runner, so the rest of the queue would fail too.
 _FAULTS_IN_A_ROW = 5
 
 
@@ -46,7 +46,7 @@ def grade(
     students = part.of(store.students())
     with store.lock("grade", shared.waiting):
         work = backlog(store, scorer, students, chosen, retry=retry)
-        _work_through(scorer, store, work, chosen, lanes, retry=retry)
+        _grade_backlog(scorer, store, work, chosen, lanes, retry=retry)
 
 
 def regrade(
@@ -57,7 +57,7 @@ def regrade(
     who, chosen = [store.student(student)], scorer.course.select(labs)
     with store.lock("grade", shared.waiting):
         work = backlog(store, scorer, who, chosen, everything=True)
-        _work_through(scorer, store, work, chosen)
+        _grade_backlog(scorer, store, work, chosen)
 
 
 def merge(
@@ -115,7 +115,7 @@ def _unfit_labs(
     return unfit
 
 
-def _work_through(
+def _grade_backlog(
     scorer: "Scorer",
     store: "ClassStore",
     work: "Backlog",
@@ -127,11 +127,11 @@ def _work_through(
     grader = open_grader(scorer.course, container=True)
     grader.toolchain.warns_of_missing_includes = False
     with status.about():
-        grader.toolchain.environment()  # without an engine, this refuses
+        grader.toolchain.environment()  # raises if there is no container engine
     for path in dict.fromkeys(work.lost_sources):
         warn(f"{path} is lost or altered, and so is not graded. Restore it from a backup.")
     jobs = work.jobs
-    # All of them on a trial run before the term, when a lab can still be switched off.
+    # If nothing has been graded yet, check every lab: before term, one can still be switched off.
     waiting = {job.lab.name for job in jobs}
     to_try = [lab for lab in chosen if lab.name in waiting or not work.anything_graded]
     unfit = _unfit_labs(to_try, grader, store, retry=retry)

@@ -31,7 +31,7 @@ class Column:
 
     @property
     def scale(self) -> float:
-        """A column that is out of the points and the bonus together takes them as they are."""
+        """The factor from points to the column's units: 1 if its maximum includes the bonus."""
         if not self.out_of or not self.lab.points or self.out_of == self.lab.most_points:
             return 1
         return self.out_of / self.lab.points
@@ -61,13 +61,13 @@ def is_points_row(row: Sequence[str]) -> bool:
 
 
 def title_of(heading: str) -> str:
-    """Without what a system adds, such as "Assignment: " and "(Real)", or a "Lab 3" in front."""
+    """Strips what an LMS adds, such as "Assignment: " and "(Real)", and a leading "Lab 3"."""
     for ending in _ENDINGS:
         heading = ending.sub("", heading)
     return _PREFIX.sub("", heading)
 
 
-def _candidates(header: Sequence[str], lab: Lab, named: str | None) -> list[int]:
+def _matching_columns(header: Sequence[str], lab: Lab, named: str | None) -> list[int]:
     def where(name: str) -> list[int]:
         return [index for index, spellings in usable.items() if name in spellings]
 
@@ -95,11 +95,11 @@ def _stated_maximum(table: Table, index: int) -> float | None:
 def lab_columns(
     table: Table, labs: Sequence[Lab], mapping: Mapping[str, str], out_of: Mapping[str, float]
 ) -> dict[str, Column]:
-    """By lab, for those that have one."""
+    """Maps each lab's name to its column. Labs without a column are left out."""
     columns: dict[str, Column] = {}
     for lab in labs:
         named = mapping.get(lab.name, lab.entry.column)
-        found = _candidates(table.header, lab, named)
+        found = _matching_columns(table.header, lab, named)
         how = f'Name one with --map "{lab.name}=COLUMN".'
         if len(found) > 1:
             names = " or ".join(repr(table.header[index]) for index in found)

@@ -31,7 +31,7 @@ _KEPT = ("ex", "n/a")
 @dataclass(frozen=True)
 class Choices:
     id_column: str | None = None
-    columns: Mapping[str, str] = field(default_factory=dict)  # by lab, as is the next
+    columns: Mapping[str, str] = field(default_factory=dict)  # this and `out_of` are keyed by lab
     out_of: Mapping[str, float] = field(default_factory=dict)
     overwrite: bool = False
 
@@ -113,8 +113,8 @@ class _Cells:
         self.replaced: dict[str, dict[str, float]] = defaultdict(dict)
         self._columns = columns
         self._overwrite = overwrite
-        self._ours = _own_values(earlier, self.download)
-        # Not from any cell: a section may well be called "1,2".
+        self._ours = _exported_values(earlier, self.download)
+        # Look for decimal commas only in grade columns, since a section may be called "1,2".
         graded = {column.index for column in columns.values()}
         graded |= {index for index, heading in enumerate(table.header) if holds_grades(heading)}
         self._decimal_comma = any(
@@ -136,7 +136,7 @@ class _Cells:
         return f"{said}{scaled}."
 
     def fill(self, row: list[str], student: Student, lab_score: LabScore) -> float:
-        """Returns the points that were over the column's maximum, and could not be written."""
+        """Fills one cell. Returns any points that did not fit under the column's maximum."""
         column = self._columns[lab_score.lab.name]
         old, place = cell(row, column.index), f"{student.id}, {lab_score.lab.name}"
         if old.casefold() in _KEPT:
@@ -179,8 +179,8 @@ class _Cells:
         lab, score = lab_score.lab, lab_score.score
         if score is None or score > lab.most_points:
             return None, 0
-        # A gradebook counts a zero and skips a blank. Trying an optional lab must cost nothing,
-        # and nor must a zero that today's rules would not give.
+        # A gradebook counts a zero but skips a blank. So write no zero for trying an optional lab,
+        # or where the current rules would not give one.
         if score == 0 and (lab_score.proposal or (not lab.required and old in _EMPTY)):
             return None, 0
         value = round(score * column.scale, 2)
@@ -190,8 +190,8 @@ class _Cells:
         return value, 0
 
 
-def _own_values(earlier: Sequence[Export], download: str) -> dict[tuple[str, str], set[float]]:
-    """What the last export wrote in each cell, and what it replaced if this is the same file."""
+def _exported_values(earlier: Sequence[Export], download: str) -> dict[tuple[str, str], set[float]]:
+    """Returns each cell's last exported value and, for the same download, the one it replaced."""
     ours = {}
     for export in earlier:
         for student, cells in export.cells.items():

@@ -1,4 +1,4 @@
-"""Fits a filled gradebook to Moodle's importer, which discards all of it over one bad cell."""
+"""Adapts a filled gradebook to Moodle's importer, which rejects the whole file for one bad cell."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -14,7 +14,7 @@ _YEAR = timedelta(days=365)
 
 
 def add_bonus_column(table: Table, bonuses: Mapping[int, str]) -> None:
-    """By row. It is a column of its own for Moodle to map, beside any item that holds the last."""
+    """Adds `bonuses`, by row, as a new column to map, even if an item holds earlier bonuses."""
     width = len(table.header)
     for number, row in table.body():
         row[:] = [*row[:width], *[""] * (width - len(row)), bonuses.get(number, "")]
@@ -22,7 +22,7 @@ def add_bonus_column(table: Table, bonuses: Mapping[int, str]) -> None:
 
 
 def keep_rows_that_import(table: Table, joined: Join) -> list[str]:
-    """Leaves out those whom Moodle could not tell apart, and says how to upload the rest."""
+    """Removes rows that Moodle could not identify. Returns warnings and upload instructions."""
     body = dict(table.body())
 
     def usable(column: int) -> set[int]:

@@ -18,27 +18,27 @@ ID_HEADINGS = (
 
 @dataclass(frozen=True)
 class Join:
-    students: dict[int, Student]  # by the number of their row
-    columns: list[int]  # that found any of them, the one with the IDs first
+    students: dict[int, Student]  # by row number
+    columns: list[int]  # the columns that matched a student, with the ID column first
 
 
-def _exactly(text: str) -> str:
-    return canonical_id(text).removeprefix("#")  # which Brightspace puts before an ID
+def _exact_id(text: str) -> str:
+    return canonical_id(text).removeprefix("#")  # Brightspace puts a # before an ID
 
 
 def _without_zeros(text: str) -> str:
-    """As a spreadsheet leaves an ID that it took for a number."""
-    bare = unicodedata.normalize("NFKC", _exactly(text)).removesuffix(".0")
+    """Strips a numeric ID's leading zeros, as a spreadsheet does. Other IDs become empty."""
+    bare = unicodedata.normalize("NFKC", _exact_id(text)).removesuffix(".0")
     return bare.lstrip("0") if bare.isdigit() else ""
 
 
-def _unique(
+def _unique_matches(
     values: Mapping[int, str],
     students: Sequence[Student],
     of_student: Callable[[Student], str],
     form: Callable[[str], str],
 ) -> dict[int, Student]:
-    """The pairs whose value stands once in the file and once in the class."""
+    """Matches rows to students on values that occur once in the file and once in the class."""
     in_file = Counter(map(form, values.values()))
     in_class = Counter(form(of_student(student)) for student in students)
     by_value = {form(of_student(student)): student for student in students}
@@ -53,18 +53,18 @@ def _values(table: Table, column: int) -> dict[int, str]:
     return {number: cell(row, column) for number, row in table.body()}
 
 
-def _by_id(table: Table, column: int, students: Sequence[Student]) -> dict[int, Student]:
-    values, by_id = _values(table, column), {_exactly(each.id): each for each in students}
-    exact = {n: by_id[_exactly(value)] for n, value in values.items() if _exactly(value) in by_id}
-    return _unique(values, students, lambda student: student.id, _without_zeros) | exact
+def _match_by_id(table: Table, column: int, students: Sequence[Student]) -> dict[int, Student]:
+    values, by_id = _values(table, column), {_exact_id(each.id): each for each in students}
+    exact = {n: by_id[_exact_id(value)] for n, value in values.items() if _exact_id(value) in by_id}
+    return _unique_matches(values, students, lambda student: student.id, _without_zeros) | exact
 
 
 def join(table: Table, students: Sequence[Student], id_column: str | None) -> Join:
-    """On the column that matches the most IDs, and on email where an ID is missing."""
+    """Joins rows to students on the column that matches most IDs, then the rest on email."""
     headings = dict(enumerate(map(simplified, table.header)))
     wanted = (simplified(id_column),) if id_column else ID_HEADINGS
     candidates = [column for column, heading in headings.items() if heading in wanted]
-    matches = {column: _by_id(table, column, students) for column in candidates}
+    matches = {column: _match_by_id(table, column, students) for column in candidates}
     best = max(matches, key=lambda column: len(matches[column]))
     names = " or ".join(repr(table.header[column]) for column in matches)
     if any(len(each) == len(matches[best]) and each != matches[best] for each in matches.values()):
@@ -75,9 +75,9 @@ def join(table: Table, students: Sequence[Student], id_column: str | None) -> Jo
     ids = _values(table, best) if found else {}
     emails = [c for c, heading in headings.items() if heading in (*EMAIL_HEADINGS, *wanted)]
     for column in emails:
-        by_email = _unique(_values(table, column), students, lambda s: s.email, _exactly)
+        by_email = _unique_matches(_values(table, column), students, lambda s: s.email, _exact_id)
         joined = set(found.values())
-        # A row that has another ID is someone else's, whatever its address.
+        # A row with a different ID belongs to someone else, whatever its email address.
         more = {n: s for n, s in by_email.items() if s not in joined and n not in found}
         more = {n: s for n, s in more.items() if not ids.get(n) or column == best or "@" in s.id}
         found |= more

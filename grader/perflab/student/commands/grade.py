@@ -22,7 +22,7 @@ def grade(
 ) -> None:
     """Check and time solutions: the named labs, or every lab whose slot you edited."""
     course = open_course()
-    candidates = _candidates(course, labs, solution)
+    candidates = _solutions_to_grade(course, labs, solution)
     grader = open_grader(course, container=container)
     with status.about():
         environment = grader.environment()
@@ -48,7 +48,7 @@ def save_attempt(course: Course, attempt: Attempt, source: Submission) -> None:
         warn(f"This attempt could not be saved: {error}")
 
 
-def _candidates(
+def _solutions_to_grade(
     course: Course, names: list[str] | None, solution: Path | None
 ) -> list[tuple[Lab, Submission]]:
     labs = course.select(names)

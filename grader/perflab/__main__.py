@@ -8,7 +8,7 @@ import sys
 def main() -> None:
     # Importing is most of what a short command does, and what it creates is never garbage.
     gc.disable()
-    os.environ["PYDANTIC_DISABLE_PLUGINS"] = "1"  # or it reads every installed package's metadata
+    os.environ["PYDANTIC_DISABLE_PLUGINS"] = "1"  # or pydantic reads all packages' metadata
     try:
         from perflab.cli.main import run
     except ImportError as error:
@@ -21,7 +21,7 @@ def main() -> None:
     try:
         run()
     finally:
-        gc.freeze()  # spares a last collection on the way out
+        gc.freeze()  # skips the final garbage collection at exit
 
 
 if __name__ == "__main__":

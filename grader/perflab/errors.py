@@ -1,4 +1,4 @@
-"""Troubles that are not the student's. A student's own failure is data: see grading.result."""
+"""Errors that are not the student's fault. A solution's failure is data: see grading.result."""
 
 
 class UsageError(Exception):

@@ -1,4 +1,4 @@
-"""Numbers as reports write them."""
+"""Formats numbers for reports."""
 
 import math
 
@@ -10,7 +10,7 @@ def significant(value: float, digits: int = 3) -> str:
 
 
 def level(value: float, kind: str) -> str:
-    """A measured speed-up, accuracy or share."""
+    """Formats a measured speed-up, accuracy or share."""
     if kind == "share":
         return share(value)
     return f"{value:.0%}" if kind == "accuracy" else f"{significant(value)}x"
@@ -21,7 +21,7 @@ def target(value: float, kind: str) -> str:
 
 
 def share(value: float) -> str:
-    """Of a staff solution's speed."""
+    """Formats a fraction of a staff solution's speed as a percentage."""
     return f"{value:,.0%}" if value >= 0.1 else f"{significant(100 * value, 2)}%"
 
 
@@ -33,7 +33,7 @@ def duration(nanoseconds: float, digits: int = 3) -> str:
 
 
 def size(count: float) -> str:
-    """A number of bytes."""
+    """Formats a number of bytes."""
     for unit, scale in (("GiB", 1 << 30), ("MiB", 1 << 20), ("KiB", 1 << 10)):
         if count >= scale:
             return f"{float(f'{count / scale:.3g}'):g} {unit}"

@@ -18,7 +18,7 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 def suggestion(typed: str, choices: Iterable[str]) -> str:
-    """A sentence that offers the nearest choice, or nothing."""
+    """Returns a "Did you mean" sentence with the nearest choices, or "" if none is near."""
     names = list(choices)
     near = [name for name in names if typed and typed in name]
     near = near or difflib.get_close_matches(typed, names, n=1)
@@ -81,7 +81,7 @@ def _describe(problem: Any) -> str:
 
 
 def write_atomically(path: Path, data: bytes) -> None:
-    """After a kill or a full disk, the file is either as it was or whole."""
+    """Leaves the file either unchanged or complete, even after a kill or on a full disk."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{secrets.token_hex(8)}.partial")
     try:

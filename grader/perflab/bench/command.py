@@ -14,7 +14,7 @@ from perflab.ui.context import open_course
 from perflab.ui.terminal import say, short_path
 from perflab.workbench.opening import open_variants
 
-# These ask for google-benchmark's own output, in the table's place.
+# These flags ask for google-benchmark's own output instead of the table.
 _OWN_OUTPUT = (
     "--benchmark_format",
     "--benchmark_list_tests",
@@ -48,14 +48,14 @@ def bench(
         course = open_course()
         solution = course.root / course.lab(lab).staff("reference")[0].name
     if sizes is not None:
-        flags.append(f"--sizes={','.join(map(str, _sizes(sizes)))}")
+        flags.append(f"--sizes={','.join(map(str, _parse_sizes(sizes)))}")
     with open_variants(lab, solution) as pair:
         chosen, host = pair[0].lab, pair[0].builder.toolchain.host
         cpus = host.cpus_for(chosen.manifest.needs)
         flags.append(f"--cpus={','.join(map(str, cpus))}")
         programs = build_programs(pair)
         if any(flag.startswith(_OWN_OUTPUT) for flag in flags):
-            raise typer.Exit(_run_as_they_are(programs, flags))
+            raise typer.Exit(_run_with_raw_output(programs, flags))
         rows = compare(pair, programs, flags)
     if not rows:
         raise UsageError("No benchmark matches the filter. They are named size/N.")
@@ -70,24 +70,24 @@ def bench(
         say(f"  {short_path(program)}")
 
 
-def _sizes(text: str) -> list[int]:
+def _parse_sizes(text: str) -> list[int]:
     words = [word.strip() for word in text.split(",")]
     if not all(w.isdecimal() and len(w) < 11 and 0 < int(w) <= _LARGEST_SIZE for w in words):
         raise UsageError(f"--sizes takes numbers from 1 to {_LARGEST_SIZE}, such as 1000,50000.")
     return sorted(set(map(int, words)))
 
 
-def _run_as_they_are(programs: Sequence[Path], flags: Sequence[str]) -> int:
+def _run_with_raw_output(programs: Sequence[Path], flags: Sequence[str]) -> int:
     for program in programs:
         terminal.err.print(f"{program.name}:", style="bold")
-        own = [_with_own_file(flag, program.name) for flag in flags]
+        own = [_separate_output_file(flag, program.name) for flag in flags]
         if subprocess.run([program, *own], check=False).returncode != 0:
             return 1
     return 0
 
 
-def _with_own_file(flag: str, side: str) -> str:
-    """Or the solution's results would overwrite the baseline's."""
+def _separate_output_file(flag: str, side: str) -> str:
+    """Adds `side` to --benchmark_out's file name, so one side does not overwrite the other."""
     name, _, value = flag.partition("=")
     path = Path(value)
     if name != "--benchmark_out" or not path.name or path.is_char_device():

@@ -18,9 +18,9 @@ _SECONDS = 3600  # the flags may ask for a long run
 class SizeTiming:
     size: int
     graded: bool
-    bytes: int  # of input and output; a solution's own structures come on top
+    bytes: int  # of input and output, excluding a solution's own data structures
     items: float
-    baseline: float | None  # nanoseconds for a call, or None where it was skipped as too slow
+    baseline: float | None  # nanoseconds per call, or None if it was skipped as too slow
     solution: float | None
 
 

@@ -1,4 +1,4 @@
-"""Prints labs' settings as CMake commands. CMake runs it, so it imports no package.
+"""Prints labs' settings as CMake commands. CMake runs this, so it uses only the standard library.
 
 Usage: cmake_settings.py LAB_TOML...
 """
@@ -14,7 +14,7 @@ def lower_keys(table: dict[str, Any]) -> dict[str, Any]:
 
 
 def cmake_command(folder: str, manifest: dict[str, Any]) -> str:
-    """`folder` starts from the course's root."""
+    """Returns one lab's perflab_lab() command. `folder` is relative to the course's root."""
     manifest = lower_keys(manifest)
     needs, build = (lower_keys(manifest.get(table, {})) for table in ("needs", "build"))
     settings = {

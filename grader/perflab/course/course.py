@@ -19,7 +19,7 @@ class Course:
     labs: tuple[Lab, ...]  # in course order, without those that are off
 
     def lab(self, typed: str) -> Lab:
-        """Takes a lab's name, or the path of its folder or slot, as a shell completes it."""
+        """Finds a lab by its name, or by the shell-completed path of its folder or solution."""
         path = Path(typed.strip().lower())
         name = (
             path.parent.name
@@ -35,7 +35,7 @@ class Course:
         raise UsageError(f"There is no lab called {typed!r}.{hint} `perflab list` shows them all.")
 
     def select(self, names: Sequence[str] | None) -> list[Lab]:
-        """The named labs, each once; or all of them."""
+        """Returns the named labs without duplicates, or all labs if none is named."""
         if not names:
             return list(self.labs)
         return list({lab.name: lab for lab in map(self.lab, names)}.values())

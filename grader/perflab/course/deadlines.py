@@ -19,7 +19,7 @@ def parse_moment(written: object) -> date:
 
 
 def resolve_moment(moment: date, timezone: str | None) -> datetime:
-    """In UTC. A date alone means the end of that day."""
+    """Converts the moment to UTC. A date without a time means the end of that day."""
     local = moment if isinstance(moment, datetime) else datetime.combine(moment, time(23, 59, 59))
     if local.tzinfo is None:
         if timezone is None:
@@ -35,6 +35,6 @@ def show_moment(moment: datetime, timezone: str | None) -> str:
 
 
 def days_late(received: datetime, deadline: datetime, grace_minutes: int) -> int:
-    """Each period of 24 hours that has begun."""
+    """Counts the 24-hour periods begun since the deadline, or returns 0 within the grace period."""
     late = received - deadline
     return 0 if late <= timedelta(minutes=grace_minutes) else math.ceil(late / timedelta(days=1))

@@ -11,7 +11,7 @@ from perflab.course.paths import HEADER_SUFFIXES, lab_sources
 from perflab.course.submission import code_digest, text_digest
 
 _HARNESS = "grader/harness"
-# A header here counts only for the labs that include it, so a new one outdates no calibration.
+# A header here is hashed only for labs that include it, so adding one invalidates no calibration.
 _EXTRAS = f"{_HARNESS}/include/perflab/extras"
 # What decides a verdict besides the C++: the compiler, its limits, and the statistics.
 _GRADER = (
@@ -23,7 +23,7 @@ _GRADER = (
     "grader/perflab/stats/*.py",
     "grader/perflab/toolchain/limits.py",
 )
-# A docstring or a comment of Python, CMake or Docker, or else a string, which may hold a #.
+# Matches a docstring or a Python, CMake or Docker comment. Group 1 keeps strings, which may hold #.
 _COMMENT = re.compile(
     rb'''^[ \t]*""".*?"""|#[^\n]*|("(?:\\.|[^"\\\n])*")''', re.DOTALL | re.MULTILINE
 )
@@ -40,7 +40,7 @@ def harness_files(root: Path) -> set[Path]:
 
 
 def lab_files(root: Path, folder: Path) -> set[Path]:
-    """As the student edition has them, so that it has the same fingerprint."""
+    """Returns only the lab files that the student edition has too, so the fingerprints match."""
     return lab_sources(folder, root / _HARNESS / "include") - harness_files(root)
 
 

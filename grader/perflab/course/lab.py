@@ -55,7 +55,7 @@ class Lab:
         return solution_suffix(self.folder)
 
     def solution(self, stem: str) -> Submission:
-        """Such as `baseline` or `staff/reference`."""
+        """Reads the solution with this stem, such as `baseline` or `staff/reference`."""
         file = stem + self.suffix
         return Submission.read(self.folder / file, f"labs/{self.name}/{file}")
 
@@ -88,7 +88,7 @@ class Lab:
 
     @cached_property
     def opponents(self) -> dict[Tier, Submission]:
-        """Empty where the baseline is the opponent: without thresholds, or in a student edition."""
+        """Each tier's staff solution to race. Empty without thresholds, or in a student edition."""
         thresholds = self.manifest.thresholds
         if thresholds is None or not self.has_staff_files:
             return {}
@@ -103,7 +103,7 @@ class Lab:
 
     @cached_property
     def opponents_fingerprint(self) -> str | None:
-        """Kept out of `fingerprint`, because a student edition has no opponents to hash."""
+        """Hashes the opponents. This is not in `fingerprint`, as a student edition lacks them."""
         if not self.opponents:
             return None
         code = [source.code_digest for source in self.opponents.values()]
@@ -115,13 +115,13 @@ class Lab:
 
     @cached_property
     def build_digest(self) -> str:
-        """Changes with any edit that calls for a new kit. A comment moves the lines in reports."""
+        """A hash that says when to rebuild the kit. Comments count: they shift line numbers."""
         context = f"{self.harness_build_digest} {self._settings}"
         return fingerprints.build_digest(self._files, context)
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes with whatever affects a verdict, and not with comments, targets or the slot."""
+        """A hash of all that affects a verdict, except comments, targets and the student's code."""
         context = f"{fingerprints.of_grader(self.root)} {self._settings}"
         return fingerprints.logic_digest(self.root, self._files, context)
 

@@ -18,11 +18,11 @@ from pydantic import (
 from perflab.course.deadlines import parse_moment, resolve_moment
 
 
-def _lowered(value: Any) -> Any:
+def _normalise_case(value: Any) -> Any:
     return value.strip().lower() if isinstance(value, str) else value
 
 
-AnyCase = BeforeValidator(_lowered)
+AnyCase = BeforeValidator(_normalise_case)
 LabName = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9-]{0,63}$"), AnyCase]
 Architecture = Annotated[Literal["x86_64", "aarch64"], AnyCase]
 Sanitizer = Literal["address", "thread"]
@@ -34,7 +34,7 @@ Share = Annotated[float, Field(gt=0, lt=1, strict=True)]
 
 
 class Settings(BaseModel):
-    """A table that people edit: a mistyped key is an error, and letter case is free."""
+    """A TOML table that people edit. An unknown key is an error, and keys are case-insensitive."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
@@ -55,14 +55,14 @@ class LabTargets(Settings):
     staff_best: Level | None = None
 
     @model_validator(mode="after")
-    def _ordered(self) -> Self:
+    def _require_expert_above_pass(self) -> Self:
         if self.expert is not None and self.expert <= self.pass_:
             raise ValueError("expert must be higher than pass")
         return self
 
 
 class Thresholds(Settings):
-    """Each tier's share of the speed of its opponent: staff/reference.cpp or staff/expert.cpp."""
+    """Per tier, the share of staff/reference.cpp's or staff/expert.cpp's speed that earns it."""
 
     pass_: Share = Field(alias="pass")
     expert: Share | None = None
@@ -75,7 +75,7 @@ class Needs(Settings):
 
 
 class BuildSettings(Settings):
-    """For the starter, the staff's solutions and every submission alike."""
+    """Compiler settings, which apply equally to the starter, staff solutions and submissions."""
 
     flags: tuple[Annotated[str, Field(pattern=r"^-[\w=,.+:-]+$")], ...] = ()
     libraries: tuple[Annotated[str, Field(pattern=r"^\w[\w.+-]*$")], ...] = ()
@@ -84,7 +84,7 @@ class BuildSettings(Settings):
 
     @field_validator("flags")
     @classmethod
-    def _same_on_every_machine(cls, flags: tuple[str, ...]) -> tuple[str, ...]:
+    def _reject_native_flags(cls, flags: tuple[str, ...]) -> tuple[str, ...]:
         if any(flag.endswith("=native") for flag in flags):
             raise ValueError("=native would make a grade depend on the machine; name a processor")
         return flags
@@ -96,13 +96,13 @@ class RunSettings(Settings):
 
 
 class Limit(Settings):
-    """What any correct solution has to do for each item of a timed call."""
+    """The least work that any correct solution must do per item of a timed call."""
 
     bytes_: float = Field(default=0, ge=0, strict=True, alias="bytes")  # each counted once
     operations: float = Field(default=0, ge=0, strict=True)  # on floats; a multiply-add is two
 
     @model_validator(mode="after")
-    def _bounds_something(self) -> Self:
+    def _require_bytes_or_operations(self) -> Self:
         if not self.bytes_ and not self.operations:
             raise ValueError("give bytes or operations, or leave the table out")
         return self
@@ -130,13 +130,13 @@ class LabManifest(Settings):
 
     @property
     def sanitizers(self) -> tuple[Sanitizer, ...]:
-        """Each is one more build of a submission. AddressSanitizer comes first."""
+        """The sanitizers to use, AddressSanitizer first. Each adds one build of a submission."""
         if self.build.sanitizers is not None:
             return tuple(sorted(set(self.build.sanitizers)))
         return ("address", "thread") if self.needs.cores > 1 else ("address",)
 
     @model_validator(mode="after")
-    def _thresholds_fit_the_targets(self) -> Self:
+    def _check_thresholds_match_targets(self) -> Self:
         if self.thresholds is None:
             return self
         if self.metric == "accuracy":
@@ -146,7 +146,7 @@ class LabManifest(Settings):
         return self
 
     @model_validator(mode="after")
-    def _targets_mean_something(self) -> Self:
+    def _check_target_ranges(self) -> Self:
         for targets in self.targets.values():
             if self.metric == "speedup" and targets.pass_ <= 1:
                 raise ValueError("targets: pass is a speed-up, and must be above 1")
@@ -183,7 +183,7 @@ class Classroom(Settings):
 
     @field_validator("repository")
     @classmethod
-    def _varies(cls, pattern: str) -> str:
+    def _require_placeholder(cls, pattern: str) -> str:
         if "{user}" not in pattern and "{id}" not in pattern:
             raise ValueError("it needs {user} or {id} in it")
         return pattern
@@ -203,7 +203,7 @@ class CourseManifest(Settings):
 
     @field_validator("timezone")
     @classmethod
-    def _exists(cls, name: str) -> str:
+    def _require_known_timezone(cls, name: str) -> str:
         try:
             ZoneInfo(name)
         except (KeyError, OSError, ValueError) as error:
@@ -211,7 +211,7 @@ class CourseManifest(Settings):
         return name
 
     @model_validator(mode="after")
-    def _deadlines_are_definite(self) -> Self:
+    def _reject_ambiguous_deadlines(self) -> Self:
         for unit in self.units:
             for entry in unit.labs:
                 try:
@@ -222,7 +222,7 @@ class CourseManifest(Settings):
         return self
 
     @model_validator(mode="after")
-    def _each_lab_once(self) -> Self:
+    def _check_lab_list(self) -> Self:
         entries = [entry for unit in self.units for entry in unit.labs]
         names = [entry.name for entry in entries]
         if repeated := sorted({name for name in names if names.count(name) > 1}):

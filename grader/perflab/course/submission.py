@@ -25,21 +25,21 @@ def _sha256(data: bytes) -> str:
 
 
 def text_digest(data: bytes) -> str:
-    """A hash that ignores what editors change unasked: a BOM, line ends and trailing space."""
+    """Hashes text, ignoring what editors change silently: a BOM, line endings, trailing spaces."""
     lines = data.removeprefix(codecs.BOM_UTF8).rstrip().splitlines()
     return _sha256(b"\n".join(line.rstrip() for line in lines))
 
 
 def code_digest(data: bytes) -> str:
-    """A hash of C++ that also ignores comments, and how the tokens are laid out."""
+    """Hashes C++ like `text_digest`, but also ignores comments and whitespace between tokens."""
     tokens = _TOKEN.findall(data.removeprefix(codecs.BOM_UTF8))
     return text_digest(b" ".join(token for token in tokens if token[:2] not in (b"//", b"/*")))
 
 
 @dataclass(frozen=True)
 class Submission:
-    name: str  # as reports show it; a folder's ends with a slash
-    files: Mapping[str, bytes]  # by their paths in the slot; empty if it is missing
+    name: str  # as shown in reports; ends with a slash if it is a folder
+    files: Mapping[str, bytes]  # by path within the solution; empty if the solution is missing
 
     @classmethod
     def of_file(cls, name: str, data: bytes) -> Self:
@@ -47,7 +47,7 @@ class Submission:
 
     @classmethod
     def read(cls, path: Path, name: str) -> Self:
-        """Stops once it is past a limit, which `defect` then reports."""
+        """Reads a file or folder. Stops once past a size or file limit, which `defect` reports."""
         paths = sources_in(path) if name.endswith("/") else {ONE_FILE: path}
         files = {}
         for file, each in islice(paths.items(), MAX_FILES + 1):
@@ -58,7 +58,7 @@ class Submission:
 
     @property
     def text(self) -> bytes:
-        """All of its files, end to end."""
+        """The contents of all the files, concatenated."""
         return b"\n".join(self.files[file] for file in sorted(self.files))
 
     @property
@@ -79,13 +79,13 @@ class Submission:
         return self._digest(code_digest)
 
     def _digest(self, of_file: Callable[[bytes], str]) -> str:
-        """For a single file, that file's own hash, by which stored records know it."""
+        """Hashes the files. One file keeps its own hash, by which stored records identify it."""
         if self.files.keys() == {ONE_FILE}:
             return of_file(self.files[ONE_FILE])
         return _sha256(repr(sorted((n, of_file(data)) for n, data in self.files.items())).encode())
 
     def path_of(self, file: str) -> str:
-        """One of its files, as reports show it."""
+        """Returns the path that reports show for one of the submission's files."""
         return self.name + file if self.name.endswith("/") else self.name
 
     def write(self, folder: Path) -> None:
@@ -94,7 +94,7 @@ class Submission:
             (folder / file).write_bytes(data)
 
     def defect(self) -> str | None:
-        """Why it cannot be compiled, as the rest of a sentence that starts with its name."""
+        """Returns why the submission cannot be compiled, worded to follow its name, or None."""
         if not self.files:
             return "is missing"
         if problem := over_limits({file: len(data) for file, data in self.files.items()}):
@@ -107,7 +107,7 @@ class Submission:
 
 
 def over_limits(sizes: Mapping[str, int]) -> str | None:
-    """Why files of these names and sizes are refused unread."""
+    """Returns why files with these names and sizes are refused without being read, or None."""
     if len(sizes) > MAX_FILES:
         return f"is over the limit of {MAX_FILES} files"
     if sum(sizes.values()) > MAX_SOURCE_BYTES:

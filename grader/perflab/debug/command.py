@@ -35,7 +35,7 @@ def debug(
     grader = open_grader(course, container=False)
     with status.about(chosen.name):
         finding = grader.check(chosen, source, case)
-        # A failure in the timed rounds had secret seeds, which only its attempt remembers.
+        # Timed rounds use secret seeds, so only the stored attempt has a case that failed there.
         if finding is None and case is None and (case := _last_failing_case(chosen, source)):
             finding = grader.check(chosen, source, case)
     if finding:
@@ -54,7 +54,7 @@ def debug(
             replay = build_replay(
                 Builder(toolchain), chosen, source, case, "thread" if in_threads else "address"
             )
-        _open(replay, finding)
+        _debug_or_run(replay, finding)
     raise typer.Exit(finding.outcome.exit_status(named=True) if finding else 0)
 
 
@@ -65,12 +65,12 @@ def _last_failing_case(lab: Lab, source: Submission) -> str | None:
     return last.case.id if last and last.case and last.lab_fingerprint == lab.fingerprint else None
 
 
-def _open(replay: "Replay", finding: Finding | None) -> None:
+def _debug_or_run(replay: "Replay", finding: Finding | None) -> None:
     say("To debug it in an IDE, run this, and break at perflab_failing_call:", "bold")
     say(f"{shlex.join(replay.command)}\n")
     at_terminal = sys.stdin.isatty() and sys.stdout.isatty()
     if at_terminal and shutil.which("gdb"):
-        # A failure with a line is one at which a sanitizer stops the program.
+        # If a failure has a source location, a sanitizer stops the program there.
         stops = bool(finding and (finding.location or finding.outcome is Outcome.CRASH))
         where = "where it fails" if stops else "in the call that fails"
         say(f"gdb stops {where}. Try `info locals`, `next`, `backtrace` and `quit`.\n")

@@ -21,7 +21,7 @@ CASE_PATTERN = re.compile(r"[a-z0-9-]{1,400}")
 REPLAY_SECONDS = 20
 _FAILING_CALL = "perflab_failing_call"
 
-# Each ends with the student's own code selected. `own` has each file's number of lines.
+# Each gdb script ends in a frame of the student's code. `own` maps each file to its line count.
 _STOP_AT_THE_CALL = f"""
 tbreak {_FAILING_CALL}
 run
@@ -62,7 +62,7 @@ class Replay:
     program: Path
     case: str
     threads: int
-    lines: dict[str, int]  # by the name of each of the student's files
+    lines: dict[str, int]  # the line count of each of the student's files, by name
 
     @property
     def command(self) -> list[str]:
@@ -87,7 +87,7 @@ class Replay:
 
 
 def build_replay(builder: Builder, lab: Lab, source: Submission, case: str, build: Build) -> Replay:
-    """Compiles the student's files where they lie, so that an IDE's breakpoints in them work."""
+    """Compiles the student's files in place, so that an IDE's breakpoints in them work."""
     parts = (f"replay.{build}", f"{lab.name}.replay.{build}")
     folder = builder.build(*parts)
     archives = [folder / f"lib{part}.a" for part in parts]

@@ -17,7 +17,7 @@ from perflab.explain.vectoriser import remarks
 from perflab.workbench import tools
 from perflab.workbench.programs import SolutionError, Variant
 
-# Simulation comes last, and gets what is left of this.
+# The time budget for the whole analysis. Simulation runs last, and gets whatever remains.
 _SECONDS = 18
 Found = TypeVar("Found")
 
@@ -31,7 +31,7 @@ def analyse(baseline: Variant, solution: Variant) -> Explanation:
     baseline.builder.build("rig", *parts, f"{lab.name}.rig")
     toolchain.status("compiling")
     profilers = [Profiler(variant, cpus) for variant in (baseline, solution)]
-    _at_once(lambda side: profilers[side].build())
+    _for_both(lambda side: profilers[side].build())
 
     timed = lab.manifest.metric == "speedup"
     toolchain.status("timing and profiling")
@@ -52,11 +52,11 @@ def analyse(baseline: Variant, solution: Variant) -> Explanation:
             except SolutionError as error:
                 notes.append(f"Sharing between the cores could not be traced: {error}")
     seconds = max(int(deadline - time.monotonic()), 2)
-    counted_by, counts = _count(profilers, measured, events, seconds, notes)
+    counted_by, counts = _count_events(profilers, measured, events, seconds, notes)
     counts = [own | traced for own, traced in zip(counts, shared, strict=True)]
     if not shutil.which("objdump"):
         notes.append(tools.BINUTILS.advice())
-    before, after = _at_once(lambda side: _evidence(profilers[side], measured[side], counts[side]))
+    before, after = _for_both(lambda side: _evidence(profilers[side], measured[side], counts[side]))
     old_causes, new_causes = causes(before, after, lab.manifest.item) if timed else ([], [])
     return Explanation(
         lab=lab.name,
@@ -77,20 +77,20 @@ def analyse(baseline: Variant, solution: Variant) -> Explanation:
     )
 
 
-def _at_once(step: Callable[[int], Found]) -> list[Found]:
-    """For steps that time nothing: the baseline's and the solution's, side by side."""
+def _for_both(step: Callable[[int], Found]) -> list[Found]:
+    """Runs a step for the baseline (0) and the solution (1) in parallel. It must time nothing."""
     with ThreadPoolExecutor() as pool:
         return list(pool.map(step, range(2)))
 
 
-def _count(
+def _count_events(
     profilers: Sequence[Profiler],
     measured: Sequence[Measurement],
     events: Mapping[Event, tuple[int, int]],
     seconds: int,
     notes: list[str],
 ) -> tuple[Literal["hardware", "simulation"] | None, list[Counts]]:
-    """For one call of each variant."""
+    """Returns how events were counted, and the counts for one call of each variant."""
     counts: list[Counts] = [
         {
             event: total / len(each.nanoseconds)
@@ -119,7 +119,7 @@ def _count(
             notes.append(f"The {variant.side} was not simulated: {error}.")
             return {}
 
-    counts = _at_once(simulated)
+    counts = _for_both(simulated)
     return "simulation" if any(counts) else None, counts
 
 
@@ -148,7 +148,7 @@ def _evidence(profiler: Profiler, measured: Measurement, counts: Counts) -> Evid
 
 
 def distance_to(limit: Limit, limits: PeakTimes, solution: Measurement, cores: int) -> Distance:
-    """Moving and computing can overlap, so the bound is the slower of the two alone."""
+    """Compares the solution with the slower of data movement and arithmetic, which can overlap."""
     moving = limits.bytes_nanoseconds / solution.items / cores
     computing = limit.operations * limits.million_operations_nanoseconds / 1e6 / cores
     least = max(moving, computing)

@@ -8,11 +8,11 @@ from perflab.explain.readings import Reading
 _RULES = EVENT_RULES | CODE_RULES
 # A cause is named if it may account for this share of the time.
 _NOTABLE = 0.25
-# It has mostly gone once the solution has less than this part of the baseline's amount.
+# A cause is "mostly gone" once the solution has less than this share of the baseline's amount.
 _GONE = 0.2
 
 
-def _notable(evidence: Evidence, item: str) -> dict[str, Reading]:
+def _notable_readings(evidence: Evidence, item: str) -> dict[str, Reading]:
     readings = [(title, found) for title, rule in _RULES.items() if (found := rule(evidence, item))]
     readings.sort(key=lambda each: -each[1].share)
     notable = {title: reading for title, reading in readings if reading.share >= _NOTABLE}
@@ -24,8 +24,8 @@ def _notable(evidence: Evidence, item: str) -> dict[str, Reading]:
 
 
 def causes(baseline: Evidence, solution: Evidence, item: str) -> tuple[list[Cause], list[Cause]]:
-    """The baseline's causes with what became of them, and those that only the solution has."""
-    old, new = _notable(baseline, item), _notable(solution, item)
+    """Returns the baseline's causes, each with how it changed, and the solution's new causes."""
+    old, new = _notable_readings(baseline, item), _notable_readings(solution, item)
     followed = []
     for title, before in old.items():
         gone, now = _describe_change(before, _RULES[title](solution, item))

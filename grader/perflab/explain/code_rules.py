@@ -20,21 +20,21 @@ _PLAIN_LOAD = re.compile(r"\w+ \w+,\w+ \[(\w+)(?:[+-]0x\w+)?\]$")
 _ACCUMULATES = re.compile(r"vfn?m|fml[as]")
 
 
-def _loop(evidence: Evidence) -> list[Instruction]:
+def _hot_loop_code(evidence: Evidence) -> list[Instruction]:
     loop = evidence.profile.loop if evidence.profile else None
     return loop.instructions if loop else []
 
 
-def _in_loop(evidence: Evidence, weight: float, text: str) -> Reading:
-    """Goes by source lines, since inlining may have made several copies of the loop."""
-    numbers = {instruction.line for instruction in _loop(evidence)}
+def _loop_reading(evidence: Evidence, weight: float, text: str) -> Reading:
+    """Weighs a reading by the time on the loop's source lines, as inlining may copy the loop."""
+    numbers = {instruction.line for instruction in _hot_loop_code(evidence)}
     lines = evidence.profile.lines if evidence.profile else []
     return Reading(weight * sum(line.share for line in lines if line.number in numbers), None, text)
 
 
-def _instruction(pattern: str, text: str) -> Rule:
+def _instruction_rule(pattern: str, text: str) -> Rule:
     def rule(evidence: Evidence, _: str) -> Reading | None:
-        if not (code := _loop(evidence)):
+        if not (code := _hot_loop_code(evidence)):
             return None
         found = next((each for each in code if re.match(pattern, each.text)), None)
         if found is None:
@@ -62,11 +62,11 @@ def carried_chain(code: Sequence[str]) -> int:
     return longest[-1] - longest[-2]
 
 
-def _chain(evidence: Evidence, _: str) -> Reading | None:
-    if not (code := [each.text for each in _loop(evidence)]):
+def _dependency_chain(evidence: Evidence, _: str) -> Reading | None:
+    if not (code := [each.text for each in _hot_loop_code(evidence)]):
         return None
     chain, operations = carried_chain(code), sum(bool(_ARITHMETIC.match(text)) for text in code)
-    # A core can have about eight operations under way.
+    # A core can have about eight operations in flight.
     if chain == 0 or operations > 3 * chain or len(code) > 10 * chain:
         return ABSENT
     text = (
@@ -74,19 +74,19 @@ def _chain(evidence: Evidence, _: str) -> Reading | None:
         "operations lie on one loop-carried dependency chain. Each waits 2 to 4 cycles for the one "
         "before."
     )
-    return _in_loop(evidence, 0.6, text)
+    return _loop_reading(evidence, 0.6, text)
 
 
 def needless_reloads(code: Sequence[str]) -> list[str]:
-    """In an x86 loop that stores: the loads from an address that is the same in every iteration."""
+    """Returns the loads from loop-invariant addresses in an x86 loop that also has stores."""
     if any(text.startswith("call") for text in code) or not any(map(_STORE.match, code)):
         return []
-    written = {_whole(found[1]) for text in code if (found := _WRITE.match(text))}
+    written = {_full_register(found[1]) for text in code if (found := _WRITE.match(text))}
     loads = (found for text in code if (found := _PLAIN_LOAD.match(text)))
     return [found[0] for found in loads if found[1] not in {*written, "rsp", "rip"}]
 
 
-def _whole(register: str) -> str:
+def _full_register(register: str) -> str:
     """The 64-bit register that holds a narrower one."""
     return re.sub(r"^e", "r", re.sub(r"(?<=\d)[dwb]$", "", register))
 
@@ -102,11 +102,11 @@ def _aliasing(evidence: Evidence, _: str) -> Reading | None:
         f"In every iteration, the hot loop loads {len(reloads)} values from the same places as "
         f"before, such as `{reloads[0]}`. The compiler must assume that its stores change them."
     )
-    return _in_loop(evidence, 0.36, text)
+    return _loop_reading(evidence, 0.36, text)
 
 
-def _scalar(evidence: Evidence, _: str) -> Reading | None:
-    code = _loop(evidence)
+def _scalar_loop(evidence: Evidence, _: str) -> Reading | None:
+    code = _hot_loop_code(evidence)
     if any(_VECTOR.match(each.text) for each in code):
         return ABSENT
     lines = {each.line for each in code}
@@ -116,22 +116,22 @@ def _scalar(evidence: Evidence, _: str) -> Reading | None:
         return None
     remark = min(refusals, key=lambda remark: abs(remark.line - hottest))
     text = f"The hot loop, at line {remark.line}, handles one element at a time. {remark.text}"
-    return _in_loop(evidence, 0.35, text)
+    return _loop_reading(evidence, 0.35, text)
 
 
 CODE_RULES: dict[str, Rule] = {
-    "Indirect calls": _instruction(
+    "Indirect calls": _instruction_rule(
         r"(notrack )?call (QWORD|r([a-d]x|[sd]i|bp|\d+)$)|blr ",
         "The processor has to predict the target of a call through a pointer, and the compiler "
         "cannot inline it or optimise across it.",
     ),
-    "Fences": _instruction(
+    "Fences": _instruction_rule(
         r"[lm]fence|[di]sb", "Later instructions wait for earlier ones, so little can overlap."
     ),
-    "Division": _instruction(
+    "Division": _instruction_rule(
         r"[isuf]?div |vdiv", "A division takes several times as long as a multiplication."
     ),
-    "A chain of dependent operations": _chain,
+    "A chain of dependent operations": _dependency_chain,
     "Possible aliasing": _aliasing,
-    SCALAR: _scalar,
+    SCALAR: _scalar_loop,
 }

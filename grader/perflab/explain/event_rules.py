@@ -15,8 +15,8 @@ def _rate(count: float, item: str) -> str:
     return f"{significant(count, 2)} times per {item}"
 
 
-def _counted(event: Event, cycles: float, text: str) -> Rule:
-    """`cycles` is the order of one event's cost on current processors."""
+def _event_rule(event: Event, cycles: float, text: str) -> Rule:
+    """Makes a rule for an event that costs roughly `cycles` on current processors."""
 
     def rule(evidence: Evidence, item: str) -> Reading | None:
         if (count := evidence.counts.get(event)) is None:
@@ -27,7 +27,7 @@ def _counted(event: Event, cycles: float, text: str) -> Rule:
 
 
 def _misses(event: Event, cycles: float, what: str) -> Rule:
-    """`cycles` is about the least that a miss takes when the core has to wait for it."""
+    """Makes a rule for a cache miss that costs at least about `cycles` when it stalls the core."""
 
     def rule(evidence: Evidence, item: str) -> Reading | None:
         count = evidence.counts.get(event)
@@ -43,7 +43,7 @@ def _misses(event: Event, cycles: float, what: str) -> Rule:
             "every miss in full. In a plain stream they cost little."
         )
         text = f"It needs {what} {_rate(count, item)}, or once in {gap:,.0f} cycles. {meaning}"
-        # Each far miss is one in L1 too, and need not be named twice.
+        # Each far miss is also an L1 miss, and need not be reported twice.
         repeated = event == "l1_misses" and far > count / 2
         return Reading(0 if repeated else min(cycles / gap, 1), count, text, gap < cycles / 2)
 
@@ -52,8 +52,8 @@ def _misses(event: Event, cycles: float, what: str) -> Rule:
 
 def _mispredictions(evidence: Evidence, item: str) -> Reading | None:
     text = "The processor mispredicts a branch {}. Each misprediction costs about 15 cycles."
-    reading = _counted("mispredictions", 15, text)(evidence, item)
-    # A core this busy is predicting well, whatever a simple simulated predictor makes of the code.
+    reading = _event_rule("mispredictions", 15, text)(evidence, item)
+    # With an IPC this high, branches are predicted well, whatever the simulated predictor says.
     busy = evidence.counts.get("instructions", 0) > 3 * evidence.cycles
     return replace(reading, share=0) if reading and busy else reading
 
@@ -91,7 +91,7 @@ def _true_sharing(evidence: Evidence, item: str) -> Reading | None:
 
 
 def _line_transfers(writes: float, evidence: Evidence) -> float:
-    """A write to a shared line costs only if the other core has used the line since the last."""
+    """Counts the writes that move a line: those made after the other core has used that line."""
     return min(writes, evidence.counts["lines_taken"])
 
 
@@ -104,7 +104,7 @@ EVENT_RULES: dict[str, Rule] = {
     "Mispredicted branches": _mispredictions,
     "Misses in the L1 cache": _misses("l1_misses", 12, "a line that is not in the nearest cache"),
     "Far cache misses": _misses("far_misses", 45, "a line from beyond the L2 cache"),
-    "Page faults": _counted(
+    "Page faults": _event_rule(
         "page_faults",
         4000,
         "It touches a page that the kernel has yet to supply {}. Each costs thousands of cycles.",
@@ -112,15 +112,15 @@ EVENT_RULES: dict[str, Rule] = {
     "Allocations": _allocations,
     "False sharing": _false_sharing,
     "Shared data": _true_sharing,
-    "Locks": _counted(
+    "Locks": _event_rule(
         "locks", 100, "It takes a lock {}. A thread that finds it taken may be put to sleep."
     ),
-    "Atomic updates": _counted(
+    "Atomic updates": _event_rule(
         "atomic_updates",
         15,
         "It makes an atomic read-modify-write {}. Each costs 5 to 20 cycles uncontended.",
     ),
-    "Sequentially consistent stores": _counted(
+    "Sequentially consistent stores": _event_rule(
         "ordered_stores",
         25,
         "It stores with the strongest memory order {}. The core then waits until all its earlier "

@@ -26,7 +26,7 @@ Counts = dict[Event, float]
 class SourceLine(Record):
     number: int
     text: str
-    share: float  # of the time, with all that the line calls
+    share: float  # of the time, including the functions that the line calls
 
 
 class Instruction(Record):
@@ -39,7 +39,7 @@ class Instruction(Record):
 
 class HotLoop(Record):
     function: str
-    is_loop: bool  # or else a function that something else calls over and over
+    is_loop: bool  # False for a function that is called repeatedly from elsewhere
     share: float
     instructions: list[Instruction]
 
@@ -59,12 +59,12 @@ class Flame(Record):
 
 
 class CpuProfile(Record):
-    file: str  # the one that `lines` are from
+    file: str  # the file that `lines` come from
     samples: int
     lines: list[SourceLine]
     loop: HotLoop | None
     flame: Flame
-    functions: dict[str, float]  # the share spent in each itself, apart from what it calls
+    functions: dict[str, float]  # each function's share of self time, excluding its callees
 
 
 class Evidence(Record):
@@ -97,7 +97,7 @@ class Explanation(Versioned):
     chapter: str | None
     environment: Environment
     counted_by: Literal["hardware", "simulation"] | None
-    timed: bool  # or else graded on accuracy, and no causes are named
+    timed: bool  # False if the lab is graded on accuracy, when no causes are named
     grade_command: str
     is_starter: bool
     right_answer: bool

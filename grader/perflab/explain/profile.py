@@ -39,7 +39,7 @@ def profile(variant: Variant, program: Path, stacks: Sequence[Sequence[int]]) ->
     ]
     if not (kept := [stack for stack in kept if stack]):
         return None
-    # Time in a library is charged to the instruction of the student's that called it.
+    # Time in a library is charged to the student's instruction that called it.
     charged = Counter(
         next((at for at in stack if _own_line(frames[at], own_file)), stack[0]) for stack in kept
     )
@@ -109,7 +109,7 @@ def _hot_loop(
         instructions.append(
             Instruction(
                 address=address,
-                text=_tidy(code[address]),
+                text=_tidy_instruction(code[address]),
                 place=place,
                 line=line,
                 share=shares.get(address, 0),
@@ -126,7 +126,7 @@ def _hot_loop(
 
 
 def choose_loop(code: Mapping[int, str], shares: Mapping[int, float]) -> tuple[list[int], bool]:
-    """A loop that is short for the time it holds, cut to its hottest stretch if need be."""
+    """Returns the hottest part of a loop that is hot for its length, and whether one exists."""
 
     def weight(addresses: Sequence[int]) -> float:
         return sum(shares.get(address, 0) for address in addresses)
@@ -138,7 +138,7 @@ def choose_loop(code: Mapping[int, str], shares: Mapping[int, float]) -> tuple[l
     ]
     hottest = max(code, key=lambda address: shares.get(address, 0))
     heavy = [loop for loop in loops if hottest in loop and weight(loop) >= weight(list(code)) / 4]
-    # An outer loop must hold twice the time to be preferred at seven times the length.
+    # An outer loop that is seven times as long is preferred only if it takes twice the time.
     chosen = max(heavy, key=lambda loop: weight(loop) / len(loop) ** 0.35, default=None)
     addresses = chosen or list(code)
     starts = range(max(len(addresses) - _LONGEST_LOOP, 0) + 1)
@@ -146,7 +146,7 @@ def choose_loop(code: Mapping[int, str], shares: Mapping[int, float]) -> tuple[l
     return max(stretches, key=weight), chosen is not None
 
 
-def _tidy(text: str) -> str:
+def _tidy_instruction(text: str) -> str:
     text = re.sub(r" (#|//) .*", "", text).replace(" PTR ", " ")
     # The C library picks one of several versions of these at start-up, through a nameless stub.
     text = re.sub(r"[0-9a-f]+ <(_init\+|\*ABS\*).*", "(memcpy, strlen or the like)", text)

@@ -17,7 +17,7 @@ _SECONDS = 6
 
 
 def hardware_events(architecture: str) -> dict[Event, tuple[int, int]]:
-    """A type and a configuration for each, from perf_event_open(2)."""
+    """Returns each event's `type` and `config`, as perf_event_open(2) defines them."""
     return {
         "instructions": (0, 1),
         "mispredictions": (0, 5),
@@ -74,7 +74,7 @@ class Profiler:
         return PeakTimes.model_validate(self._run(self.program, "limit", str(byte_count)))
 
     def sharing(self) -> Counts:
-        """For one call of a threaded lab."""
+        """Counts the locks, atomics and shared cache lines in one call of a threaded lab."""
         code = self.variant.compile("sharing", "-fsanitize=thread", "-g0")
         wraps = (f"-Wl,--wrap={name}" for name in _LOCKS)
         program = self.variant.link(f"{self.variant.side}-sharing", "rig.sharing", *code, *wraps)

@@ -1,4 +1,4 @@
-"""What one rule makes of the evidence."""
+"""The result of applying one rule to the evidence."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,12 +8,12 @@ from perflab.explain.model import Evidence
 
 @dataclass(frozen=True)
 class Reading:
-    share: float  # a rough estimate of its part in the time, only for choosing and ordering
+    share: float  # the cause's rough share of the time, only for selecting and ordering causes
     amount: float | None  # per item; None for something that is either there or not
     text: str
-    overlaps: bool = False  # the events come faster than one of them takes
+    overlaps: bool = False  # the events are closer together than one event's latency
 
 
 ABSENT = Reading(0, 0, "")
-# Takes the name of an item too. None means that it cannot tell.
+# A rule takes the evidence and the name of the lab's item. It returns None if it cannot tell.
 Rule = Callable[[Evidence, str], Reading | None]

@@ -41,14 +41,14 @@ _METHODS = {
 }
 
 
-def _number(count: float | None) -> str:
+def _format_count(count: float | None) -> str:
     if count is None:
         return "?"
     return "0" if count == 0 else "<0.0001" if count < 1e-4 else figures.significant(count)
 
 
 def _sides(explanation: Explanation) -> dict[str, Evidence]:
-    """Two columns for the same code would differ only by noise."""
+    """Returns the columns to show. The starter gets one, as two would differ only by noise."""
     if explanation.is_starter:
         return {"Starter": explanation.solution}
     return {"Baseline": explanation.baseline, "Solution": explanation.solution}
@@ -57,11 +57,11 @@ def _sides(explanation: Explanation) -> dict[str, Evidence]:
 def _rows(explanation: Explanation) -> Iterator[list[str]]:
     sides = _sides(explanation).values()
     yield ["time", *(figures.duration(side.nanoseconds) for side in sides)]
-    yield ["cycles (estimated)", *(_number(side.cycles) for side in sides)]
+    yield ["cycles (estimated)", *(_format_count(side.cycles) for side in sides)]
     for event, label in _LABELS.items():
         if any(event in side.counts for side in sides):
             mark = "*" if explanation.counted_by == "simulation" and event in _MODELLED else ""
-            yield [label + mark, *(_number(side.counts.get(event)) for side in sides)]
+            yield [label + mark, *(_format_count(side.counts.get(event)) for side in sides)]
 
 
 def _headline(explanation: Explanation) -> str:
@@ -78,7 +78,7 @@ def _headline(explanation: Explanation) -> str:
 
 def _describe_ipc(evidence: Evidence, item: str) -> str:
     instructions = evidence.counts.get("instructions")
-    # No core does that many: the simulation has counted the steps of a block copy.
+    # No core reaches this IPC: the simulation has counted the steps of a block copy.
     if not instructions or instructions > 6 * evidence.cycles:
         return ""
     ipc = instructions / evidence.cycles
@@ -90,12 +90,12 @@ def _describe_ipc(evidence: Evidence, item: str) -> str:
         else "where a busy core manages 3 or more"
     )
     return (
-        f"It runs {_number(instructions)} instructions per {item}, about "
+        f"It runs {_format_count(instructions)} instructions per {item}, about "
         f"{figures.significant(ipc, 2)} per cycle (IPC), {meaning}."
     )
 
 
-def _limit(explanation: Explanation) -> str:
+def _limit_text(explanation: Explanation) -> str:
     if (distance := explanation.distance) is None:
         return ""
     if distance.share is None:
@@ -131,7 +131,7 @@ def explanation_page(explanation: Explanation) -> str:
         method=_METHODS[explanation.counted_by],
         scalar_title=SCALAR,
         ipc=_describe_ipc,
-        limit=_limit(explanation),
+        limit=_limit_text(explanation),
     )
 
 
@@ -142,11 +142,11 @@ def render_explanation(explanation: Explanation) -> RenderableType:
 def _blocks(explanation: Explanation) -> Iterator[RenderableType]:
     yield plain(_headline(explanation), "bold" if explanation.right_answer else "bold red")
     edited = not explanation.is_starter
-    old = [_cause(cause, with_change=edited) for cause in explanation.baseline_causes]
+    old = [_render_cause(cause, with_change=edited) for cause in explanation.baseline_causes]
     yield from _section("What stands out in the baseline", old)
     solution = explanation.solution
-    new = [_cause(cause, with_change=False) for cause in explanation.new_causes if edited]
-    sentences = filter(None, (_describe_ipc(solution, explanation.item), _limit(explanation)))
+    new = [_render_cause(cause, with_change=False) for cause in explanation.new_causes if edited]
+    sentences = filter(None, (_describe_ipc(solution, explanation.item), _limit_text(explanation)))
     yield from _section("The solution", [*new, *map(plain, sentences)])
     hot = [f"{e.share:4.0%}  line {e.number}: {e.text.strip()[:200]}" for e in _hot_lines(solution)]
     title = "Its hottest lines (a slow instruction's time often shows on the next one)"
@@ -164,7 +164,7 @@ def _blocks(explanation: Explanation) -> Iterator[RenderableType]:
         yield plain(f"\n{note}", "yellow")
 
 
-def _cause(cause: Cause, *, with_change: bool) -> Text:
+def _render_cause(cause: Cause, *, with_change: bool) -> Text:
     text = Text.assemble(plain(f"{cause.title}. ", "bold"), plain(cause.text))
     if with_change:
         text.append_text(plain(f" Now: {cause.now}.", "green" if cause.gone else "yellow"))

@@ -10,7 +10,7 @@ from perflab.explain.model import Counts, Event
 from perflab.explain.profiler import Profiler
 from perflab.workbench.tools import VALGRIND
 
-# A typical core, the same everywhere. The host's own last level may be shared with many others.
+# Model one typical core everywhere, since the host's last-level cache may be widely shared.
 _MODEL = ("--I1=32768,8,64", "--D1=32768,8,64", "--LL=1048576,16,64", "--simulate-hwpref=yes")
 _EVENTS: dict[Event, tuple[str, ...]] = {
     "instructions": ("Ir",),
@@ -18,9 +18,9 @@ _EVENTS: dict[Event, tuple[str, ...]] = {
     "l1_misses": ("D1mr", "D1mw"),
     "far_misses": ("DLmr", "DLmw"),
 }
-# Where the rig's threads wait for each other, which takes for ever when they run one at a time.
+# The functions in which the rig's threads wait. Valgrind runs one at a time, which inflates them.
 _WAITING = re.compile(r"perflab::Team::|sched_yield")
-# In a longer call, starting with empty caches matters too little to be worth a second call.
+# In a longer call, cold caches matter too little to justify a warm-up call.
 _LONGEST_WARMED_NANOSECONDS = 3e6
 
 
@@ -29,7 +29,7 @@ class SimulationError(Exception):
 
 
 def simulate(profiler: Profiler, call_nanoseconds: float, seconds: int) -> Counts:
-    """The counts for one call."""
+    """Returns the simulated event counts for one call."""
     output = profiler.program.with_suffix(".callgrind")
     output.unlink(missing_ok=True)
     valgrind = [

@@ -5,7 +5,7 @@ import re
 from perflab.explain.model import Remark
 
 _REPORT = re.compile(r"^(.*):(\d+):\d+: (optimized|missed): +(.*)$", re.MULTILINE)
-# The first pattern that GCC's reason matches gives the plain words.
+# Plain explanations of GCC's reasons. The first pattern that matches is used.
 _MEANINGS = {
     "control flow in loop|multiple exits|early exit": (
         "it has a branch that must stay, or an early exit"
@@ -32,7 +32,7 @@ _MEANINGS = {
 
 
 def remarks(report: str, file: str) -> list[Remark]:
-    """One for each line that begins a loop. A reason follows its loop, perhaps from a header."""
+    """Returns one remark per loop. GCC's reason follows its loop, but may name a header."""
     found: dict[int, Remark] = {}
     refused = None
     for path, number, kind, message in _REPORT.findall(report):

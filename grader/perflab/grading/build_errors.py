@@ -25,7 +25,7 @@ _NO_OPENMP = (
 
 
 def explain_build_error(failed: Finished, source: Submission, seconds: int) -> Finding:
-    # A submission can put those words into a message of its own, which then names its file.
+    # A submission can fake the "killed" message, but the output then names the submission's file.
     if KILLED_BY_SYSTEM.search(failed.output) and SUBMISSION not in failed.output:
         raise GraderError("The system killed the compiler, most likely for want of memory.")
     if located := _first_located_error(failed.output, source):

@@ -55,7 +55,7 @@ def run_checks(
     timed: bool = True,
     checked: bool = True,
 ) -> Iterator[CheckedSubmission]:
-    """Raises RejectedError, also for a failure in the timed rounds that the caller goes on to run.
+    """Raises RejectedError if a check fails, or if a timed round fails in the caller's block.
 
     Without `timed`, no opponent is built. Without `checked`, only timed answers are checked, which
     is enough to measure the staff's own files.
@@ -91,9 +91,9 @@ def run_checks(
                 printed = _replay(judge, kit, only_case)
             elif checked and lease.spare and not threaded:
                 with open_judge(sandbox, lease.spare[:1], lab) as second:
-                    printed = _check_on_two_cores(judge, second, kit)
+                    printed = _check_with_two_judges(judge, second, kit)
             elif checked:
-                printed = _check(judge, kit)
+                printed = _check_with_one_judge(judge, kit)
             yield CheckedSubmission(
                 races, capped(printed), [*missing_include(), *compiled.warnings]
             )
@@ -123,17 +123,17 @@ def _rule_out_other_causes(
     if error.build != "optimised" and failure.kind != "wrong":
         require_working_sanitizer(judge, error.build, every_time=failure.stage == "start")
     if lab.manifest.metric == "accuracy":
-        judge.require_effect()  # a sound reader may loop for want of a signal
+        judge.require_effect()  # a correct solution may loop if the effect is absent
 
 
 def check_baseline(judge: Judge, kit: Kit) -> None:
-    """Timed answers are compared with the baseline's, so it has to prove itself first."""
+    """Checks the baseline once per kit, because timed answers are compared with its answers."""
     if not kit.baseline_stamp.exists():
         judge.check("baseline", "optimised")
         kit.baseline_stamp.touch()
 
 
-def _check(judge: Judge, kit: Kit) -> str:
+def _check_with_one_judge(judge: Judge, kit: Kit) -> str:
     check_baseline(judge, kit)
     _check_under_sanitizers(judge, kit)
     printed = judge.check("solution", "optimised")
@@ -141,7 +141,7 @@ def _check(judge: Judge, kit: Kit) -> str:
     return printed
 
 
-def _check_on_two_cores(judge: Judge, second: Judge, kit: Kit) -> str:
+def _check_with_two_judges(judge: Judge, second: Judge, kit: Kit) -> str:
     check_baseline(judge, kit)
     second.start_check("solution", "optimised")
     _check_under_sanitizers(judge, kit)
@@ -151,14 +151,14 @@ def _check_on_two_cores(judge: Judge, second: Judge, kit: Kit) -> str:
 
 
 def _check_under_sanitizers(judge: Judge, kit: Kit) -> None:
-    """Their failures go before the optimised build's, because they say where a crash happened."""
-    # ThreadSanitizer first of all, because a race would show in the others as a puzzling answer.
+    """Runs the sanitized checks. Their failures take priority, as they say where a crash was."""
+    # ThreadSanitizer runs first, since in other builds a race shows as a puzzling wrong answer.
     for build in reversed(kit.builds[1:]):
         judge.check("solution", build)
 
 
 def _replay(judge: Judge, kit: Kit, case: str) -> str:
-    """A case that is large or timed may be too slow for a sanitizer, which is no failure."""
+    """Replays a case in each build. Sanitized builds are allowed to run out of time or memory."""
     for build in reversed(kit.builds):
         try:
             error = judge.rerun("replay", case, build)
@@ -171,9 +171,9 @@ def _replay(judge: Judge, kit: Kit, case: str) -> str:
 
 
 def require_working_sanitizer(judge: Judge, build: Build, *, every_time: bool) -> None:
-    """A sanitizer that fails on the baseline too says nothing about the student."""
+    """Raises if the sanitizer fails on the baseline too, since the student is then not at fault."""
     try:
-        # Whether one can start may depend on where address randomisation happens to put things.
+        # Whether a sanitizer starts can depend on the randomised address layout, so try often.
         for _ in range(STARTS_TO_TRUST if every_time else 0):
             judge.start_baseline(build)
         judge.check("baseline", build)

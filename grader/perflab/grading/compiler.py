@@ -32,15 +32,15 @@ class Compiler:
     def command(self, build: Build, *arguments: str) -> list[str]:
         most = [f"--data={limits.COMPILE_MIB << 20}", f"--fsize={limits.PROGRAM_MIB << 20}"]
         recipe = self.kit.recipe
-        # With -pipe the assembly is no file, so only real output counts against the limit.
-        # -g1 keeps the lines that a report names, and changes no instruction.
+        # With -pipe the assembly is not written to a file, so only real output counts for --fsize.
+        # -g1 keeps the line numbers that reports need, and changes no instruction.
         flags = [*recipe.flags[build], "-g1", "-pipe", "-fmax-errors=3", _FEWER_COLLECTIONS]
         flags += [f"-I{KIT}", *self.options]
         return ["prlimit", *most, "--core=0", recipe.compiler, *flags, *arguments]
 
     def linking(self, build: Build) -> list[str]:
-        """The arguments that turn the files before them into a worker."""
-        # The whole archive, so that a main() in the submission is an error and not a replacement.
+        """Returns the arguments that link the preceding files into a worker."""
+        # Link the whole archive, so a submission's main() is an error and cannot replace ours.
         driver = ["-Wl,--whole-archive", f"{KIT}/driver-{build}.a", "-Wl,--no-whole-archive"]
         return [*driver, *self.kit.recipe.libraries, "-o", program(build)]
 
@@ -58,7 +58,7 @@ class Compiler:
             return child.finish().status == 0
 
     def build_workers(self) -> Finished:
-        """Returns a build that failed, or else the optimised one, which alone has warnings."""
+        """Returns a failed build if any, or else the optimised one, which has the warnings."""
         finished: dict[Build, Finished] = {}
         at_once = min(limits.COMPILERS_AT_ONCE, len(os.sched_getaffinity(0)))
         for first in range(0, len(self.kit.builds), at_once):
@@ -70,7 +70,7 @@ class Compiler:
                     for build in self.kit.builds[first : first + at_once]
                 }
                 finished |= {build: child.finish() for build, child in children.items()}
-            # From the last, whose errors have no warnings among them.
+            # Prefer the last failure: sanitized builds have no warnings mixed in with the errors.
             if failed := [each for each in finished.values() if each.status != 0]:
                 return failed[-1]
         return finished["optimised"]

@@ -20,7 +20,7 @@ from perflab.toolchain.process import Finished
 
 ALL_HEADERS = ("-include", "bits/stdc++.h")
 _DIRECTIVE = re.compile(rb"#[ \t]*(?:pragma|define|undef)|_Pragma")
-# With more headers, these could find another overload.
+# With more headers included, these constructs could resolve to a different overload.
 _OPEN_LOOKUP = re.compile(rb"using\s+namespace\s+std|(?<!std::)\babs\s*\(")
 _DISK_FULL = re.compile(r"No space left|Disk quota exceeded")
 
@@ -33,19 +33,19 @@ class Compiled:
 
 
 def compile_submission(sandbox: Sandbox, kit: Kit, source: Submission) -> Compiled:
-    """Builds each of the kit's variants."""
+    """Compiles the submission once for each of the kit's builds."""
     if _suits_common_headers(source.text):
         compiler = Compiler(sandbox, kit, source, ("-include", COMMON_HEADERS))
         built = compiler.build_workers()
         if built.status == 0:
-            return replace(_inspect(compiler, built, []), with_common_headers=True)
+            return replace(_inspect_build(compiler, built, []), with_common_headers=True)
         if built.killed:
             return _compile_as_written(sandbox, kit, source, built)
     return _compile_as_written(sandbox, kit, source)
 
 
 def _suits_common_headers(code: bytes) -> bool:
-    """Not if it sets something before an #include, or if more names could change an overload."""
+    """False if a macro or pragma precedes an #include, or more headers could change an overload."""
     return not (_DIRECTIVE.search(code.rpartition(b"include")[0]) or _OPEN_LOOKUP.search(code))
 
 
@@ -53,7 +53,7 @@ def _suits_common_headers(code: bytes) -> bool:
 def looking_for_missing_include(
     sandbox: Sandbox, kit: Kit, source: Submission
 ) -> Iterator[Callable[[], list[str]]]:
-    """The common headers can hide one. This looks in the background, and yields a way to ask."""
+    """Checks in the background if the common headers hide a missing #include. Yields a getter."""
     with Compiler(sandbox, kit, source).start_parsing() as child:
 
         @cache
@@ -61,12 +61,12 @@ def looking_for_missing_include(
             parsed = child.finish()
             if parsed.status == 0:
                 return []
-            return _missing_include(explain_build_error(parsed, source, kit.compile_seconds))
+            return _include_warning(explain_build_error(parsed, source, kit.compile_seconds))
 
         yield warnings
 
 
-def _missing_include(error: Finding) -> list[str]:
+def _include_warning(error: Finding) -> list[str]:
     if error.location is None:
         return []
     return [
@@ -96,11 +96,11 @@ def _compile_as_written(
         built = _build(compiler)
         if built.status != 0:
             return Compiled(explain_build_error(built, source, kit.compile_seconds), [])
-        warnings = _missing_include(error)
-    return _inspect(compiler, built, warnings)
+        warnings = _include_warning(error)
+    return _inspect_build(compiler, built, warnings)
 
 
-def _inspect(compiler: Compiler, built: Finished, warnings: list[str]) -> Compiled:
+def _inspect_build(compiler: Compiler, built: Finished, warnings: list[str]) -> Compiled:
     found = own_warnings(built.output, compiler.source)
     rejection = find_uninitialised_read(compiler, found) or find_avx512(compiler)
     return Compiled(rejection, [*warnings, *show_warnings(found, compiler.source.name)])
@@ -108,28 +108,28 @@ def _inspect(compiler: Compiler, built: Finished, warnings: list[str]) -> Compil
 
 def _build(compiler: Compiler) -> Finished:
     built = compiler.build_workers()
-    # A submission can make the compiler say these words, so they are only a reason to look.
+    # A submission can make the compiler print these words, so check that the disk is really full.
     if built.status != 0 and _DISK_FULL.search(built.output):
-        _clear(compiler.sandbox)
+        _empty_sandbox(compiler.sandbox)
         room = f"count={limits.WORK_MIB - limits.PROGRAM_MIB}"
         # Random bytes, because a file system may compress zeros away.
         if compiler.sandbox.run(["dd", "if=/dev/urandom", "of=room", "bs=1M", room], 60).status:
             raise GraderError("The disk is full. Make room, and try again.")
-        _clear(compiler.sandbox)
+        _empty_sandbox(compiler.sandbox)
         built = compiler.build_workers()  # it may have been full a moment ago
     if built.status != 0 and KILLED_BY_SYSTEM.search(built.output):
-        # Without warnings, nothing in the output can pass for the submission's own error.
+        # Retry without warnings, so that none can be mistaken for an error in the submission.
         built = replace(compiler, options=[*compiler.options, "-w"]).build_workers()
     return built
 
 
-def _clear(sandbox: Sandbox) -> None:
+def _empty_sandbox(sandbox: Sandbox) -> None:
     sandbox.run(["find", ".", "-mindepth", "1", "-delete"])
 
 
 def _require_working_compiler(compiler: Compiler) -> None:
-    """An overloaded or broken machine must not read as the student's mistake."""
-    _clear(compiler.sandbox)
+    """Raises if even an empty solution fails to build: the machine is then at fault."""
+    _empty_sandbox(compiler.sandbox)
     build = compiler.kit.builds[:2][-1]
     # The task's own functions are left undefined.
     options = ("-w", "-Wl,--unresolved-symbols=ignore-in-object-files", "-include", COMMON_HEADERS)

@@ -40,7 +40,7 @@ def explain_failure(
     printed, report = failure.printed, None
     if error.build != "optimised" and failure.kind in ("exited", "signalled"):
         printed, report = split_report(printed)
-    outcome, what, next_step = _cause(failure, report, threaded=threaded)
+    outcome, what, next_step = _describe_failure(failure, report, threaded=threaded)
     if report and report.is_race and _has_fence(sandbox, binary):
         what, next_step = _FENCE, _INSTEAD_OF_A_FENCE
     location = None
@@ -56,10 +56,10 @@ def explain_failure(
         matrix = any(row.columns for row in case.given)
         case = case.with_fields(build=error.build, given=given, matrix=matrix)
     if case and case.id.startswith(FIRST_CASES) and failure.kind not in ("memory", "threads"):
-        next_step = next_step if report else _only_after_others(threaded=threaded)
+        next_step = next_step if report else _order_dependence_advice(threaded=threaded)
     return Finding(
         outcome=outcome,
-        message=f"{what[:400]} ({_where(failure.stage, case)}).",
+        message=f"{what[:400]} ({_describe_failure_point(failure.stage, case)}).",
         next_step=next_step,
         location=location,
         mismatch=failure.mismatch,
@@ -70,16 +70,16 @@ def explain_failure(
 
 
 def baseline_fault(failure: Failure) -> GraderError:
-    _, what, _ = _cause(failure, None, threaded=False)
+    _, what, _ = _describe_failure(failure, None, threaded=False)
     return GraderError(
         f"The baseline or a staff solution failed: {what} "
-        f"({_where(failure.stage, failure.case)}).\n"
+        f"({_describe_failure_point(failure.stage, failure.case)}).\n"
         "If the lab cannot take such a case, set largest_size, drawn_cases or long_lives in its "
         "plan(). docs/authors.md describes them."
     )
 
 
-def _where(stage: str, case: FailingCase | None) -> str:
+def _describe_failure_point(stage: str, case: FailingCase | None) -> str:
     if stage == "start":
         return "before the first call"
     if case is None:
@@ -90,7 +90,7 @@ def _where(stage: str, case: FailingCase | None) -> str:
     return f"in call {case.calls} of {named}" if case.calls > 1 else f"on {named}"
 
 
-def _cause(
+def _describe_failure(
     failure: Failure, report: SanitizerReport | None, *, threaded: bool
 ) -> tuple[Outcome, str, str]:
     number = failure.number
@@ -98,7 +98,7 @@ def _cause(
         case "wrong":
             if failure.mismatch is None:
                 return Outcome.WRONG, failure.reason, ""
-            step = _after_a_mismatch(failure.case, threaded=threaded)
+            step = _mismatch_advice(failure.case, threaded=threaded)
             return Outcome.WRONG, failure.reason or "It gives a wrong answer", step
         case "overrun":
             return Outcome.CRASH, f'It writes past the end of "{failure.reason}"', ""
@@ -118,10 +118,10 @@ def _cause(
             return Outcome.CRASH, f"It uses over the limit of {number} MiB of memory", step
         case "threads":
             return Outcome.CRASH, f"It starts over the limit of {number} threads", ""
-    return _cause_of_death(failure, report)
+    return _describe_exit(failure, report)
 
 
-def _cause_of_death(failure: Failure, report: SanitizerReport | None) -> tuple[Outcome, str, str]:
+def _describe_exit(failure: Failure, report: SanitizerReport | None) -> tuple[Outcome, str, str]:
     number = failure.number
     if failure.exception:
         step = ""
@@ -145,7 +145,7 @@ def _cause_of_death(failure: Failure, report: SanitizerReport | None) -> tuple[O
     return Outcome.CRASH, f"It crashes: {signal.strsignal(number) or number}", step
 
 
-def _after_a_mismatch(case: FailingCase | None, *, threaded: bool) -> str:
+def _mismatch_advice(case: FailingCase | None, *, threaded: bool) -> str:
     if threaded:
         return (
             "Work through this case by hand, and ask what the other thread could do between any "
@@ -158,7 +158,7 @@ def _after_a_mismatch(case: FailingCase | None, *, threaded: bool) -> str:
     return "No smaller case was found to fail. Work through this one, or step through it."
 
 
-def _only_after_others(*, threaded: bool) -> str:
+def _order_dependence_advice(*, threaded: bool) -> str:
     cause = "a static variable that keeps something, or memory that is read before it is written"
     if threaded:
         cause = f"a step that depends on the threads' timing, {cause}"
@@ -166,7 +166,7 @@ def _only_after_others(*, threaded: bool) -> str:
 
 
 def _has_fence(sandbox: Sandbox, binary: str) -> bool:
-    """Asks the program and not its text, in which a comment may mention one."""
+    """Whether the binary calls a fence. Searching the source would also match comments."""
     calls = sandbox.run(["nm", "--undefined-only", binary])
     return "__tsan_atomic_thread_fence" in calls.output
 
@@ -174,7 +174,7 @@ def _has_fence(sandbox: Sandbox, binary: str) -> bool:
 def _own_frame(
     sandbox: Sandbox, binary: str, addresses: list[str], source: Submission
 ) -> Location | None:
-    """The innermost frame in the student's files. The worker is too confined to look it up."""
+    """Finds the innermost frame in the student's files. The worker is too confined to do so."""
     if not addresses:
         return None
     lines = sandbox.run(["addr2line", "--inlines", "-e", binary, *addresses])

@@ -1,4 +1,4 @@
-"""Grades one candidate. Whatever happens, the answer is a Result."""
+"""Grades one submission, and reports every outcome as a Result."""
 
 import time
 import traceback
@@ -16,7 +16,7 @@ from perflab.grading.targets import Criteria, criteria_for
 from perflab.toolchain.base import OFFICIAL_COMPILER, Toolchain
 from perflab.toolchain.environment import Environment
 
-# Honest solutions do beat the staff's, so this only asks someone to look.
+# Honest solutions can beat the staff's, so exceeding this factor only flags a result for review.
 REVIEW_FACTOR = 2
 _REVIEW_NOTE = (
     f"This is over {REVIEW_FACTOR} times as fast as the staff's best, so it is flagged for review. "
@@ -46,7 +46,7 @@ def compiler_notes(used: Environment) -> list[str]:
 
 
 def finding_for(error: Exception) -> Finding:
-    """Says whose fault an exception is."""
+    """Turns an exception into a finding that blames the solution, the machine or the grader."""
     if isinstance(error, RejectedError):
         return error.finding
     if isinstance(error, UnfitMachineError):
@@ -111,12 +111,12 @@ class Grader:
     def measure(
         self, lab: Lab, source: Submission, criteria: Criteria, *, checked: bool = True
     ) -> Finding:
-        """What the candidate earns, with no special case for the starter."""
+        """Checks and times a submission, with no special case for the starter."""
         if criteria.unsupported:
             return finding_for(UnfitMachineError(criteria.unsupported))
         try:
             with run_checks(self.toolchain, lab, source, checked=checked) as accepted:
-                if untimed := _without_timing(self.toolchain, lab, accepted):
+                if untimed := _too_few_cores(self.toolchain, lab, accepted):
                     return untimed
                 finding = measure(accepted.races, lab, criteria)
         except UsageError:
@@ -127,7 +127,7 @@ class Grader:
         return finding.with_fields(**evidence)
 
     def check(self, lab: Lab, source: Submission, only_case: str | None = None) -> Finding | None:
-        """Only the untimed checks: None if the candidate passes them."""
+        """Runs only the untimed checks. Returns None if the submission passes them."""
         try:
             with run_checks(self.toolchain, lab, source, only_case, timed=False):
                 return None
@@ -137,8 +137,8 @@ class Grader:
             return finding_for(error)
 
 
-def _without_timing(toolchain: Toolchain, lab: Lab, accepted: CheckedSubmission) -> Finding | None:
-    """The outcome on a machine that has enough cores only for the checks."""
+def _too_few_cores(toolchain: Toolchain, lab: Lab, accepted: CheckedSubmission) -> Finding | None:
+    """Returns a finding if the machine has enough cores for the checks but not for timing."""
     try:
         toolchain.host.cpus_for(lab.manifest.needs)
     except UnfitMachineError as error:
@@ -152,7 +152,7 @@ def _as_not_started(finding: Finding, lab: Lab) -> Finding:
     return Finding(
         outcome=Outcome.NOT_STARTED,
         message="This is still the starter.",
-        next_step=f"Read {_reading(lab)}, edit {lab.slot_name}, and grade again.",
+        next_step=f"Read {_suggested_reading(lab)}, edit {lab.slot_name}, and grade again.",
         metric=finding.metric,
         of_staff=finding.of_staff,
         of_expert=finding.of_expert,
@@ -162,7 +162,7 @@ def _as_not_started(finding: Finding, lab: Lab) -> Finding:
     )
 
 
-def _reading(lab: Lab) -> str:
+def _suggested_reading(lab: Lab) -> str:
     task = f"labs/{lab.name}/README.md"
     chapter = lab.manifest.chapter
     return f'the chapter "{chapter}" (`./perflab site`) and {task}' if chapter else task

@@ -1,4 +1,4 @@
-"""Refuses AVX-512 on every machine, so that a verdict does not depend on who has it."""
+"""Rejects AVX-512 on every machine, so that a verdict does not depend on the CPU having it."""
 
 import re
 
@@ -22,7 +22,7 @@ def _disassemble(compiler: Compiler, unit: str) -> str:
 
 
 def find_avx512(compiler: Compiler) -> Finding | None:
-    """Allows code that tests the processor first, and so can take another path."""
+    """Returns a finding if the code uses AVX-512, unless it tests the CPU and so can fall back."""
     if not _MAY_GO_BEYOND.search(compiler.source.text):
         return None
     code = "".join(_disassemble(compiler, unit) for unit in compiler.units)

@@ -1,4 +1,4 @@
-"""The conversation with a judge process. grader/harness/judge/main.cpp describes the other end."""
+"""The client for a judge process. grader/harness/judge/main.cpp describes the protocol."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -114,9 +114,9 @@ class Judge:
 
     def _ask(self, words: Sequence[str], build: Build = "optimised") -> Reply:
         self._child.send_line("\t".join(words))
-        return self._answer(build)
+        return self._reply_or_raise(build)
 
-    def _answer(self, build: Build) -> Reply:
+    def _reply_or_raise(self, build: Build) -> Reply:
         reply = self.reply()
         if reply.failure:
             raise WorkerFailedError(reply.failure, build)
@@ -132,19 +132,19 @@ class Judge:
         self._child.send_line("\t".join(["check", side, _kind(build), path, *self._baseline]))
 
     def finish_check(self, build: Build) -> str:
-        if (checked := self._answer(build).checked) is None:
+        if (checked := self._reply_or_raise(build).checked) is None:
             raise GraderError("The judge did not answer a check.")
         return checked.printed
 
     def compare(self) -> None:
-        """Runs cases like the timed ones in the optimised build, and checks them as those are."""
+        """Runs cases like the timed ones, untimed, and compares the answers with the baseline's."""
         if self._baseline:
             self._ask(["compare", *self._baseline, program("optimised")])
 
     def rerun(
         self, command: Literal["replay", "shrink"], case: str, build: Build
     ) -> WorkerFailedError | None:
-        """How a case fails in a new worker, or else the smallest that fails in the same way."""
+        """Replays or shrinks a case in a new worker. Returns the failure, or None if it passes."""
         try:
             reply = self._ask([command, case, _kind(build), program(build), *self._baseline], build)
         except WorkerFailedError as error:
@@ -157,7 +157,7 @@ class Judge:
         self._ask(["start", f"{KIT}/baseline-{build}"], build)
 
     def require_effect(self) -> None:
-        """Raises unless the lab's control succeeds. It may fail now and then on a fit machine."""
+        """Raises unless the lab's control succeeds. Retries, as it can fail on a good machine."""
         for _ in range(_CONTROL_TRIES):
             if (reason := self._ask(["control"]).unfit) is None:
                 return
@@ -179,7 +179,7 @@ class Judge:
         return self._ask(["race", "solution", program("optimised"), *opponents])
 
     def race_baseline(self, opponent: str) -> Reply:
-        """An opponent against the baseline, with no solution there to have a say."""
+        """Races an opponent against the baseline, with no solution running to affect the result."""
         return self._ask(["race", "baseline", opponent, BASELINE])
 
     def agrees_with_baseline(self, opponent: str, case: str) -> bool:
@@ -190,7 +190,7 @@ class Judge:
         return True
 
     def trial(self) -> Reply:
-        """A round against the baseline, or else a trial of accuracy."""
+        """Runs one round against the baseline, or one trial in a lab graded on accuracy."""
         if self._baseline:
             return self.race(self._baseline)
         return self._ask(["score", program("optimised")])

@@ -15,7 +15,7 @@ from perflab.grading.verdict import too_few, verdict
 from perflab.stats.stopping import Tally, TierDecision, decide
 from perflab.stats.targets import least_gain
 
-# These decide no tier, and each costs as much as several rounds against the staff.
+# Baseline rounds decide no tier, and each costs as much as several rounds against the staff.
 BASELINE_ROUNDS = 3
 _CONTROL_ROUNDS = 7
 _NEARLY = 0.95
@@ -36,7 +36,7 @@ def measure(races: Races, lab: Lab, criteria: Criteria) -> Finding:
 
 
 def _against_staff(races: Races, lab: Lab, criteria: Criteria, thresholds: Targets) -> Finding:
-    # First, so that noise which starts later cannot take away a tier that has been earned.
+    # Time the baseline first, so that later noise cannot take away a tier that has been earned.
     baseline, tally = races.against_baseline(), Tally()
     speedups = [sample.value for sample in islice(tally.samples(baseline), BASELINE_ROUNDS)]
     if not speedups:
@@ -60,7 +60,7 @@ def _against_staff(races: Races, lab: Lab, criteria: Criteria, thresholds: Targe
 
 
 def _decide(trials: Trials, thresholds: Targets) -> TierDecision:
-    """While the reference itself would nearly earn expert, reaching that tier proves nothing."""
+    """Decides the tier, but leaves expert undecided if the reference itself nearly reaches it."""
     decision = decide(trials, thresholds.by_tier())
     if decision.tier != "expert" or thresholds.expert is None:
         return decision
@@ -72,7 +72,7 @@ def _decide(trials: Trials, thresholds: Targets) -> TierDecision:
 def _require_gain(races: Races, least: float) -> Finding | None:
     """Raises if the reference gains too little, and returns a finding if noise hides how much.
 
-    The solution's rounds only raise the doubt. It must have no say in escaping a verdict.
+    The reference is timed afresh without the solution, which must not be able to avoid a verdict.
     """
     tally = Tally()
     samples = tally.samples(races.reference_against_baseline())

@@ -16,7 +16,7 @@ class Calibration(Record):
     fingerprint: str
     time: AwareDatetime = Field(default_factory=lambda: datetime.now(UTC))
     targets: Targets | None  # None if the lab is unsupported on this runner
-    remark: str = ""  # why it is, or why it has no expert tier
+    remark: str = ""  # why the lab is unsupported, or why it has no expert tier
     measured: dict[str, Metric]  # by staff file
 
 

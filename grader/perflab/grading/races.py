@@ -1,4 +1,4 @@
-"""The series of trials that a checked submission can be given."""
+"""The series of trials that can be run on a submission that has passed the checks."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -21,7 +21,7 @@ class Races:
     _loaded: list[str] = field(default_factory=list)
 
     def against_baseline(self) -> Trials:
-        """Or trials of accuracy, in a lab that is graded on that."""
+        """Returns rounds against the baseline, or accuracy trials in a lab graded on accuracy."""
         return self._series(self.judge.trial)
 
     def against_staff(self) -> Trials:
@@ -33,13 +33,13 @@ class Races:
         return self._series(lambda: self.judge.race_baseline(reference))
 
     def reference_is_to_blame(self, failure: Failure) -> bool:
-        """Whether a solution's answer differs from the reference's because that one is wrong."""
+        """Whether a solution disagrees with the reference because the reference is wrong."""
         if not self._loaded or failure.kind != "wrong" or failure.case is None:
             return False
         return not self.judge.agrees_with_baseline(self._loaded[0], failure.case.id)
 
     def _load(self) -> list[str]:
-        """Not before they are needed, by when the compiler and the sanitized builds have ended."""
+        """Loads the opponents on first use, after the compiler and sanitized builds have exited."""
         if not self._loaded:
             self._loaded = [self.judge.load(path.read_bytes()) for path in self.opponents.values()]
         return self._loaded

@@ -1,4 +1,4 @@
-"""Whether this machine can grade a lab, as tried on the lab's own baseline."""
+"""Tests whether this machine can grade a lab, by trying the lab's own baseline."""
 
 from perflab.course.lab import Lab
 from perflab.errors import GraderError, UnfitMachineError
@@ -15,9 +15,9 @@ class Readiness(Record):
     lab: str
     gradable: bool
     calibrated: bool
-    tried: bool  # whether it was built and run, or judged by the machine's description alone
+    tried: bool  # True if the lab was built and run, False if only the machine was inspected
     remark: str
-    sanitizers_work: bool | None  # None if they were not tried on this lab
+    sanitizers_work: bool | None  # None if the sanitizers were not tried on this lab
 
 
 def readiness(grader: Grader, lab: Lab, *, build: bool) -> Readiness:

@@ -1,4 +1,4 @@
-"""The result of grading one candidate. Every renderer and the store use this model."""
+"""The result of grading one submission. Every renderer and the store use this model."""
 
 from collections.abc import Iterable
 from enum import StrEnum
@@ -70,7 +70,7 @@ class Targets(Record):
 
 class Timing(Record):
     item: str
-    baseline_ns: float  # per item, as is the next
+    baseline_ns: float  # per item, as is solution_ns
     solution_ns: float
 
 
@@ -97,7 +97,7 @@ class BufferExcerpt(Record):
     text: bool
     cells: list[str]
     columns: int = 0  # the length of a row, if the buffer is a matrix
-    focus: int | None = None  # the element that has to do with the first difference
+    focus: int | None = None  # the element involved in the first difference
 
 
 class Mismatch(Record):
@@ -117,15 +117,15 @@ class Dimension(Record):
 class FailingCase(Record):
     id: str  # for `perflab debug --case`
     shape: list[Dimension]  # the last is the case's size
-    calls: int  # how many it made, of which the last failed
+    calls: int  # the number of calls made; the last one failed
     timed: bool
-    matrix: bool = False  # whether an input is one
-    build: str = ""  # in which it failed: "optimised", "address" or "thread"
+    matrix: bool = False  # whether any input is a matrix
+    build: str = ""  # the build that failed: "optimised", "address" or "thread"
     given: list[BufferExcerpt]  # the start of each input, unless a mismatch shows them
 
     @property
     def described(self) -> str:
-        """Such as "size 7", "9 by 1, pulses by ranges" or "width 3, counts 7"."""
+        """The case's shape in words: "size 7", "9 by 1, pulses by ranges", "width 3, counts 7"."""
         if len(self.shape) == 1:
             return f"size {self.shape[0].value:,}"
         if self.matrix:
@@ -171,7 +171,7 @@ class Finding(Record):
     tier: Tier | None = None
     undecided: Tier | None = None  # a higher tier that noise left open
     metric: Metric | None = None
-    of_staff: Share | None = None  # of the reference, if that was raced
+    of_staff: Share | None = None  # the share of the reference's speed, if it was raced
     of_expert: Share | None = None
     timing: Timing | None = None
     rounds: Rounds | None = None
@@ -185,7 +185,7 @@ class Finding(Record):
 
     @property
     def speed(self) -> tuple[float, float]:
-        """For ranking. A share is steadier than a speed-up, so it comes first."""
+        """A key for ranking. The share comes first, since it varies less than the speed-up."""
         return (
             self.of_staff.median if self.of_staff else 0,
             self.metric.median if self.metric else 0,
@@ -193,7 +193,7 @@ class Finding(Record):
 
     @property
     def was_noisy(self) -> bool:
-        """Whether noise left something open, which another try may decide."""
+        """Whether noise left the outcome or a tier undecided, so that a retry may help."""
         return self.outcome is Outcome.INCONCLUSIVE or self.undecided is not None
 
 
@@ -201,7 +201,7 @@ class Result(Finding):
     lab: str
     points: Points
     targets: Targets
-    thresholds: Targets | None = None  # if there are any, these decided it and not the targets
+    thresholds: Targets | None = None  # if set, these decided the tier instead of the targets
     estimate: bool = False  # whether the targets stood in for a race against the staff
     calibrated: bool = False  # whether the targets are a runner profile's
     review: bool = False

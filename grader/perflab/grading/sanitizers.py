@@ -1,4 +1,4 @@
-"""Reads a sanitizer's report. Its text only explains a failure: the worker's exit decides it."""
+"""Parses a sanitizer's report. It only explains a failure: the worker's exit status decides it."""
 
 import re
 from dataclasses import dataclass, field
@@ -46,8 +46,8 @@ class SanitizerReport:
     is_race: bool
     summary: str  # the sanitizer's own words
     place: str  # the file and line, if the report names them
-    addresses: list[str]  # of the stack's frames, innermost first
-    rival: list[str] = field(default_factory=list)  # the same for a race's earlier access
+    addresses: list[str]  # the stack frames' addresses, innermost first
+    rival: list[str] = field(default_factory=list)  # the frames of a data race's earlier access
 
 
 def split_report(output: str) -> tuple[str, SanitizerReport | None]:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from perflab.grading.judge import Judge, WorkerFailedError
 from perflab.toolchain.base import Build
 
-# Trying any other kind again would take seconds each time.
+# Rerunning any other kind of failure would take seconds per attempt.
 _WORTH_SHRINKING = ("wrong", "overrun", "exited", "signalled")
-# These build up over all of a worker's cases.
+# These failures accumulate over all of a worker's cases.
 _CUMULATIVE = ("memory", "threads")
 FIRST_CASES = "first"
 
@@ -30,7 +30,7 @@ def shrink(judge: Judge, error: WorkerFailedError, builds: Sequence[Build]) -> W
 
 
 def with_earlier_cases(error: WorkerFailedError) -> WorkerFailedError:
-    """Names the case together with all that ran before it."""
+    """Changes the failing case's ID so that replaying it also runs all the earlier cases."""
     failure = error.failure
     if failure.case is None or not failure.position:
         return error

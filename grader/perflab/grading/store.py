@@ -28,7 +28,7 @@ class Attempt(Versioned):
 @dataclass(frozen=True)
 class History:
     attempts: list[Attempt]  # oldest first
-    unreadable: dict[Path, str]  # the files that were passed over, each with a message
+    unreadable: dict[Path, str]  # the files that were skipped, each with its error message
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class AttemptStore:
         write_atomically(self.folder / attempt.result.lab / name, data)
 
     def history(self, lab: str) -> History:
-        """Of one lab, or of all for "*"."""
+        """Reads the attempts at one lab, or at all labs if `lab` is "*"."""
         attempts, unreadable = [], {}
         for path in sorted(self.folder.glob(f"{lab}/*.json")):
             try:
@@ -57,7 +57,7 @@ class AttemptStore:
 
 @dataclass(frozen=True)
 class SourceStore:
-    """Submissions by their `sha256`: SH/SHA256.cpp for one file, or else SH/SHA256/."""
+    """Stores submissions by `sha256`: SH/SHA256.cpp for one file, or SH/SHA256/ for several."""
 
     folder: Path
 
@@ -71,7 +71,7 @@ class SourceStore:
         return several if several.is_dir() else several.with_suffix(".cpp")
 
     def add(self, source: Submission) -> None:
-        """A folder that a kill left incomplete has another hash, so it is written again."""
+        """Stores the files. A copy truncated by a kill has the wrong hash, so is rewritten."""
         if (digest := source.sha256) is None or self.get(digest):
             return
         place = self.folder / digest[:2] / digest
@@ -80,7 +80,7 @@ class SourceStore:
             write_atomically(place.with_suffix(".cpp") if is_alone else place / file, data)
 
     def get(self, digest: str) -> Submission | None:
-        """None if it is lost or altered."""
+        """Returns the submission with this hash, or None if it is missing or has been altered."""
         path = self.path(digest)
         source = Submission.read(path, f"{path}/" if path.is_dir() else str(path))
         return source if source.sha256 == digest else None

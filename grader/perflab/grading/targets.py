@@ -13,15 +13,15 @@ from perflab.toolchain.environment import Environment
 @dataclass(frozen=True)
 class Criteria:
     targets: Targets
-    # False where they are borrowed from another architecture, so that a miss proves nothing.
+    # False if the targets come from another architecture, in which case a miss proves nothing.
     measured: bool = True
     calibrated: bool = False
     staff_best: float | None = None
     unsupported: str | None = None
-    # What a runner that is not this machine will ask for.
+    # The targets of the course's runner, if that is a different machine.
     elsewhere: Targets | None = None
     notes: tuple[str, ...] = ()
-    # Shares of the staff's speed. Where there are any, they decide, and the targets only inform.
+    # Shares of the staff's speed. If set, they decide the tier, and the targets are informative.
     thresholds: Targets | None = None
     # Whether the targets stand in for a race that needs the staff's solutions.
     estimate: bool = False
@@ -39,7 +39,7 @@ def criteria_for(lab: Lab, environment: Environment, profiles: Sequence[RunnerPr
     if stated is None:
         return speedup_criteria(lab, environment, profiles)
     if lab.has_staff_files:
-        # No profile has a say, so nothing but lab.toml and the opponents sets what is demanded.
+        # Profiles are ignored, so that only lab.toml and the opponents set the requirement.
         thresholds = Targets(pass_=stated.pass_, expert=stated.expert)
         defaults = default_criteria(lab, environment.architecture)
         return replace(defaults, measured=True, thresholds=thresholds)
@@ -54,7 +54,7 @@ def criteria_for(lab: Lab, environment: Environment, profiles: Sequence[RunnerPr
 def speedup_criteria(
     lab: Lab, environment: Environment, profiles: Sequence[RunnerProfile]
 ) -> Criteria:
-    """A profile applies only to its own runner and version of the lab."""
+    """Returns a profile's targets if it matches this runner and lab version, else the defaults."""
     defaults = default_criteria(lab, environment.architecture)
     having = [profile for profile in profiles if lab.name in profile.labs]
     if not having:
@@ -88,7 +88,7 @@ def speedup_criteria(
 def lacks_its_calibration(
     lab: Lab, environment: Environment, profiles: Sequence[RunnerProfile]
 ) -> bool:
-    """Whether the default targets would stand in for calibrated ones. No official grade may."""
+    """Whether default targets would replace calibrated ones, which an official grade forbids."""
     criteria = criteria_for(lab, environment, profiles)
     by_targets = lab.manifest.metric == "speedup" and criteria.thresholds is None
     return (

@@ -10,10 +10,10 @@ from perflab.grading.result import AccuracyTrial
 from perflab.stats.stopping import Dropped, Sample, Trial
 
 # A neighbour preempts a long call and misses a short one, which can double a ratio or cut it to a
-# third. Pairing cannot cancel that, so such rounds go. Only the waits of the opponents and of the
-# probe count: a solution must not be able to discard its own bad rounds.
+# third. Pairing cannot cancel that, so such rounds are dropped. Only the opponents' and the
+# probe's waits count: a solution must not be able to discard its own bad rounds.
 MAX_WAITING_SHARE = 0.05
-# The length of the judge's probe. A shorter call seldom sees a neighbour, so it needs the probe.
+# The length of the judge's probe. Shorter calls seldom overlap a neighbour, so they need a probe.
 PROBE_NS = 8_000_000
 # A busy neighbour takes about half of the probe. Docker takes a tenth, to deliver the command.
 MAX_PROBE_WAITING_SHARE = 0.2
@@ -25,7 +25,7 @@ def _was_disturbed(times: Times, *, threaded: bool) -> bool:
     if not threaded:
         # Also covers time that a hypervisor took, which no run queue shows.
         waited = max(waited, times.wall_ns - times.cpu_ns)
-    # Resuming and stopping a worker is a wait too, and a large share of a short call.
+    # Resuming and stopping a worker also counts as waiting, and is a large share of a short call.
     return waited > MAX_WAITING_SHARE * max(times.wall_ns, PROBE_NS)
 
 
@@ -36,7 +36,7 @@ def race_trial(race: Race, *, threaded: bool, seconds: float) -> Trial:
 
     def readings(opponent: Times) -> tuple[float, ...]:
         wall = opponent.wall_ns / race.solution.wall_ns
-        # CPU time misses threads that wait for each other, so it is a second opinion only for one.
+        # CPU time omits waits between threads, so it is a second reading only without threads.
         return (wall,) if threaded else (wall, opponent.cpu_ns / max(race.solution.cpu_ns, 1))
 
     first, last = readings(race.opponents[0]), readings(race.opponents[-1])
@@ -109,7 +109,7 @@ class Trials:
         )
 
     def nanoseconds_per_item(self) -> tuple[float, float] | None:
-        """The solution's and the first opponent's, as medians."""
+        """Returns the median time per item of the solution and of the first opponent."""
         if not self._races:
             return None
         return (

@@ -24,7 +24,7 @@ _MAX_GRAPH_BYTES = 32 << 20
 _WARNING = re.compile(r"'((?!__)[^']*)' (is|may be) used uninitialized")
 _PLACE = re.compile(r"\[[^][ ]+:\d+:\d+[^][]*\] ")
 _ENTRY_BLOCK = "2"
-# The standard's take references and only read them. A call does not show whose function it is.
+# std::min, max and clamp only read their reference arguments, but a call shows no namespace.
 _READING_CALL = re.compile(r"\b(?:min|max|clamp)(?:<.*>)?D\.\d+ \(")
 _OWN_NAMESAKE = re.compile(r"^;; Function (?!std::)(?:\S*::)?(?:min|max|clamp)\b", re.MULTILINE)
 
@@ -44,20 +44,20 @@ def find_uninitialised_read(
     for warning in warnings:
         if said := _WARNING.match(warning.text):
             if said[2] == "is":
-                return _finding(said[1], warning.location)
+                return _uninitialised_finding(said[1], warning.location)
             suspects.add(re.split(r"\W", said[1])[0])
     dump = ["-w", "-O0", "-g0", "-S", "-o", "/dev/null", "-fdump-tree-cfg-lineno-uid=stdout"]
     for unit in compiler.units if suspects else []:
         graph = compiler.run("optimised", *dump, unit, most_bytes=_MAX_GRAPH_BYTES).output
-        for function in _functions(graph):
+        for function in _parse_functions(graph):
             for variable in function.variables:
                 name = variable.rpartition("D.")[0]
                 if name in suspects and (at := _certain_read(function, variable, compiler.source)):
-                    return _finding(name, at)
+                    return _uninitialised_finding(name, at)
     return None
 
 
-def _finding(name: str, location: Location) -> Finding:
+def _uninitialised_finding(name: str, location: Location) -> Finding:
     return Finding(
         outcome=Outcome.BUILD_ERROR,
         message=f"It reads '{name[:100]}' uninitialised, which is undefined behaviour.",
@@ -66,7 +66,7 @@ def _finding(name: str, location: Location) -> Finding:
     )
 
 
-def _functions(graph: str) -> Iterator[_Function]:
+def _parse_functions(graph: str) -> Iterator[_Function]:
     only_standard = not _OWN_NAMESAKE.search(graph)
     for text in graph.split("\n;; Function ")[1:]:
         head, *parts = re.split(r"^ *<bb (\d+)> ?:$", text, flags=re.MULTILINE)
@@ -103,7 +103,7 @@ def _certain_read(function: _Function, variable: str, source: Submission) -> Loc
 
 
 def _reads(function: _Function, statement: str, mention: re.Pattern[str]) -> bool:
-    """In doubt it does not: whoever has the variable's address may write to it."""
+    """Whether the statement certainly reads the variable. Taking its address may mean a write."""
     if "asm" in statement:
         return False
     if "&" in statement.replace(" & ", " "):

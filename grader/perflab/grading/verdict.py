@@ -1,4 +1,4 @@
-"""Puts the stopping rule's decision into the public contract's terms."""
+"""Turns the stopping rule's decision into an outcome, a message and a next step."""
 
 from collections import Counter
 
@@ -12,16 +12,16 @@ from perflab.stats.stopping import Conclusion, Tally, TierDecision
 _QUIETER = "Close other programs, plug a laptop in, and grade again. No grade was given."
 _PUSH = "Commit and push it."
 
-Wording = tuple[Outcome, str, str]  # with a message and a next step
+Wording = tuple[Outcome, str, str]  # the outcome, a message and a next step
 
 
 def verdict(decision: TierDecision, lab: Lab, criteria: Criteria) -> Finding:
     if decision.conclusion is Conclusion.TOO_FEW or decision.interval is None:
         outcome, message, next_step = too_few(decision.tally)
     elif criteria.thresholds:
-        outcome, message, next_step = _by_thresholds(decision, criteria.thresholds)
+        outcome, message, next_step = _threshold_wording(decision, criteria.thresholds)
     else:
-        outcome, message, next_step = _by_targets(decision, decision.interval, lab, criteria)
+        outcome, message, next_step = _target_wording(decision, decision.interval, lab, criteria)
     if decision.undecided:
         next_step = f"{_PUSH} The machine was too busy to decide expert, so grade it again."
     return Finding(
@@ -34,7 +34,7 @@ def verdict(decision: TierDecision, lab: Lab, criteria: Criteria) -> Finding:
     )
 
 
-def _by_thresholds(decision: TierDecision, thresholds: Targets) -> Wording:
+def _threshold_wording(decision: TierDecision, thresholds: Targets) -> Wording:
     interval, wanted = decision.intervals["pass"], figures.share(thresholds.pass_)
     correct = f"Correct, at {figures.share(interval.median)} of the reference's speed"
     match decision.conclusion:
@@ -57,10 +57,10 @@ def _by_thresholds(decision: TierDecision, thresholds: Targets) -> Wording:
             return Outcome.BELOW_TARGET, message, "A little more will do it."
         case Conclusion.BELOW:
             return Outcome.BELOW_TARGET, f"{correct}; {wanted} passes.", ""
-    return _inconclusive(decision, f"{wanted} of the reference's speed")
+    return _inconclusive_wording(decision, f"{wanted} of the reference's speed")
 
 
-def _by_targets(
+def _target_wording(
     decision: TierDecision, interval: Interval, lab: Lab, criteria: Criteria
 ) -> Wording:
     kind = lab.manifest.metric
@@ -87,10 +87,10 @@ def _by_targets(
         case Conclusion.BELOW:
             about = "about " if criteria.estimate else ""
             return Outcome.BELOW_TARGET, f"{correct}; pass needs {about}{wanted}.", ""
-    return _inconclusive(decision, wanted)
+    return _inconclusive_wording(decision, wanted)
 
 
-def _inconclusive(decision: TierDecision, wanted: str) -> Wording:
+def _inconclusive_wording(decision: TierDecision, wanted: str) -> Wording:
     message = (
         f"It passes the checks, but the rounds vary too much to tell whether it reaches {wanted}."
     )

@@ -1,4 +1,4 @@
-"""Proves that a lab tells its staff's solutions apart."""
+"""Verifies that each of a lab's staff solutions earns the verdict that its name promises."""
 
 from typing import Literal
 
@@ -13,7 +13,7 @@ from perflab.stats.stopping import Tier
 
 Expectation = Literal["pass", "expert", "a tier", "no tier", "no expert", "rejected", "correct"]
 _TRIES_WHEN_NOISY = 3
-# For a correct solution. None stands for below-target.
+# The tiers that satisfy each expectation of a correct solution. None stands for below-target.
 _ALLOWED_TIERS: dict[Expectation, set[Tier | None]] = {
     "no tier": {None},
     "no expert": {None, "pass"},
@@ -51,7 +51,7 @@ def expectations(lab: Lab) -> list[tuple[Submission, Expectation]]:
 
 
 def tier_expectations(lab: Lab) -> list[tuple[Submission, Expectation]]:
-    """The correct solutions, each with what its name says that it earns."""
+    """Returns the correct solutions, each with the tier that its file name says it should earn."""
     experts = lab.staff("expert")
     if any(bool(experts) != bool(t.expert) for t in lab.manifest.targets.values()):
         raise UsageError(
@@ -79,7 +79,7 @@ def verify(
     timed: bool,
     checked: bool = True,
 ) -> Claim:
-    # A fault such as a leak shows only in the trials, and the file's name says so.
+    # Some faults, such as leaks, show only in timed trials. Those files are named wrong_timed_*.
     if expected == "rejected" and "/wrong_timed_" not in source.name:
         return claim(lab, source, expected, grader.check(lab, source))
     if not timed:
@@ -94,7 +94,7 @@ def verify(
 
 
 def expected_under(criteria: Criteria, expected: Expectation) -> Expectation:
-    """A runner's profile may have no expert tier, and an expert solution then earns pass."""
+    """Lowers an expected "expert" to "pass" if the runner's profile has no expert tier."""
     return "pass" if expected == "expert" and criteria.targets.expert is None else expected
 
 
@@ -104,7 +104,7 @@ def _was_noisy(finding: Finding, expected: Expectation) -> bool:
 
 
 def holds(finding: Finding, expected: Expectation) -> bool | None:
-    """None if the machine or the grader left that open."""
+    """Whether the finding meets the expectation, or None if the machine or grader left it open."""
     if not finding.outcome.is_verdict or _was_noisy(finding, expected):
         return None
     if expected == "rejected":

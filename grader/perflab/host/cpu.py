@@ -13,7 +13,7 @@ from perflab.errors import UnfitMachineError
 
 # What -march=x86-64-v3 lets the compiler use, by the kernel's names ("abm" is LZCNT).
 X86_64_V3 = frozenset({"avx", "avx2", "bmi1", "bmi2", "f16c", "fma", "abm", "movbe"})
-# Favoured cores of one kind differ a little, so only a core under this share of the best is slow.
+# Cores of one kind differ a little, so a core counts as slow only below this share of the best.
 _LEAST_FAST_SHARE = 0.85
 
 
@@ -37,7 +37,7 @@ class Host:
     allowed: frozenset[int] = field(default_factory=lambda: frozenset(os.sched_getaffinity(0)))
 
     def read(self, path: str) -> str | None:
-        """One file of /sys or /proc, or None where this kernel has none."""
+        """Reads a file under /sys or /proc, or returns None if this kernel lacks it."""
         try:
             return (self.root / path).read_text().strip()
         except OSError:
@@ -47,7 +47,7 @@ class Host:
         return self.read(f"sys/devices/system/cpu/cpu{cpu}/{name}")
 
     def caches(self, cpu: int) -> list[Cache]:
-        """Those that hold data, smallest first. Empty where the kernel does not know them."""
+        """Returns the data and unified caches, smallest first, or [] if the kernel lists none."""
         caches = []
         for folder in self.root.glob(f"sys/devices/system/cpu/cpu{cpu}/cache/index*"):
             kind, level, size = (
@@ -67,7 +67,7 @@ class Host:
 
     @property
     def cpu(self) -> str:
-        """Names the model by number too: virtual machines give several generations one name."""
+        """The CPU's name with its model number, as VMs give several generations the same name."""
         info = self._info
         if "model name" in info and "cpu family" in info:
             return f"{info['model name']} (family {info['cpu family']}, model {info['model']})"
@@ -84,7 +84,7 @@ class Host:
 
     @cached_property
     def cores(self) -> list[Core]:
-        """Physical cores, in the order of choice: fast kinds first, and CPU 0 last of its kind."""
+        """Physical cores in order of preference: fast kinds first, and CPU 0 last of its kind."""
         siblings: dict[int, list[int]] = {}
         for cpu in sorted(self.allowed):
             siblings.setdefault(self.core_of(cpu), []).append(cpu)
@@ -96,7 +96,7 @@ class Host:
 
     @property
     def fit_cores(self) -> list[Core]:
-        """Those of the fastest kind that may be used, so that all lanes time on one kind."""
+        """The usable cores of the fastest kind, so that parallel grading lanes time on one kind."""
         return [core for core in self.cores if core.efficient == self.cores[0].efficient]
 
     def core_of(self, cpu: int) -> int:
@@ -105,7 +105,7 @@ class Host:
 
     @cached_property
     def _clusters(self) -> list[list[Core]]:
-        """The fit cores, grouped by their socket and their last cache."""
+        """`fit_cores`, grouped by socket and last-level cache."""
         clusters: dict[tuple[str | None, ...], list[Core]] = {}
         for core in self.fit_cores:
             cpu = core.cpus[0]
@@ -116,9 +116,9 @@ class Host:
         return list(clusters.values())
 
     def choose_cpus(self, count: int, taken: Container[int] = ()) -> list[int] | None:
-        """A CPU for each of `count` threads, or None while other runs have taken those cores.
+        """Picks a CPU for each of `count` threads, or returns None if other runs hold the cores.
 
-        They share a socket and a cache if any do. With too few cores, some threads share one.
+        The CPUs share a socket and a cache if possible. With too few cores, threads share a core.
         """
         groups = [each for each in self._clusters if len(each) >= count]
         for group in groups or [self.fit_cores if len(self.fit_cores) >= count else self.cores]:
@@ -149,7 +149,7 @@ class Host:
         return max(map(self._top_clock, self.allowed))
 
     def cpus_for(self, needs: Needs) -> list[int]:
-        """One CPU on each of as many physical cores as a lab declares."""
+        """Picks one CPU on each of the physical cores that a lab needs, or raises if too few."""
         cpus = self.cpus_to_check(needs)
         if len(self.cores) < needs.cores:
             raise UnfitMachineError(
@@ -159,7 +159,7 @@ class Host:
         return cpus
 
     def cpus_to_check(self, needs: Needs) -> list[int]:
-        """The same for the untimed checks, whose threads can share a core or even a CPU."""
+        """Picks CPUs for the untimed checks, whose threads can share a core or even a CPU."""
         if self.architecture not in ("x86_64", "aarch64"):
             raise UnfitMachineError(f"perflab runs on x86_64 and aarch64, not {self.architecture}.")
         if needs.architecture not in (None, self.architecture):
@@ -180,6 +180,6 @@ class Host:
 
 
 def parse_cpu_list(text: str) -> set[int]:
-    """Reads the kernel's notation: 0-3,8."""
+    """Parses a CPU list in the kernel's notation, such as 0-3,8."""
     ranges = (part.split("-") for part in text.split(",") if part)
     return {cpu for ends in ranges for cpu in range(int(ends[0]), int(ends[-1]) + 1)}

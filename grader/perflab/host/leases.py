@@ -1,4 +1,4 @@
-"""Runs of perflab lease the cores that they use, so that none compiles where another is timing.
+"""Each perflab run leases the cores it uses, so that none compiles where another is timing.
 
 A claim is the name of an abstract Unix socket. Every user and every checkout can list those, nobody
 can delete one, and the kernel removes it when its process ends. Nothing ever connects to it.
@@ -29,10 +29,10 @@ OnWait = Callable[[str], None]
 
 @dataclass(frozen=True, order=True)
 class CoreClaim:
-    ticket: int  # when it began to wait, which is its place in the queue
+    ticket: int  # the time at which the run began to wait, which orders the queue
     process: int
     thread: int
-    holds: str  # core numbers with commas between them, or _ALL, or _WAITING
+    holds: str  # comma-separated core numbers, or _ALL, or _WAITING
 
     @property
     def cores(self) -> set[int]:
@@ -50,7 +50,7 @@ class Lease:
 
 
 def claims() -> list[CoreClaim]:
-    """Oldest first. A run that is stopped, as by Ctrl-Z, uses no core and so has no claim."""
+    """Lists the claims, oldest first, except those of suspended runs (Ctrl-Z), which are idle."""
     found = re.findall(f" @{_NAMESPACE}{_FIELDS}", Path("/proc/net/unix").read_text("latin-1"))
     listed = (CoreClaim(int(a), int(b), int(c), holds) for a, b, c, holds in found)
     return sorted(claim for claim in listed if not _is_stopped(claim.process))
@@ -66,7 +66,7 @@ def lease_machine(on_wait: OnWait) -> Iterator[None]:
 def lease_cores(host: Host, needs: Needs, most: int, on_wait: OnWait) -> Iterator[Lease]:
     """Waits for the cores that a lab needs, and takes free ones too, up to `most` in all.
 
-    Meanwhile this thread, and whatever it starts, runs on those alone.
+    During the lease, this thread and the processes that it starts are pinned to those cores.
     """
     lease = Lease(host.cpus_to_check(needs), [])
 
@@ -92,16 +92,16 @@ def lease_cores(host: Host, needs: Needs, most: int, on_wait: OnWait) -> Iterato
 
 @contextmanager
 def _claim(choose: Callable[[set[int]], str | None], on_wait: OnWait) -> Iterator[None]:
-    """First come, first served, so that a run which needs many cores is not passed for ever."""
+    """Queues for cores, first come, first served, so that a run that needs many is not starved."""
     own = CoreClaim(time.monotonic_ns(), os.getpid(), threading.get_native_id(), _WAITING)
     if any((each.process, each.thread) == (own.process, own.thread) for each in claims()):
-        yield  # inside a lease of this thread's own
+        yield  # this thread already holds a lease
         return
     with ExitStack() as held:
-        with _announce(own):
+        with _publish_claim(own):
             while blockers := _try_to_take(own, choose, held):
                 if blockers[0].process != own.process:
-                    on_wait(_describe(blockers[0].process))
+                    on_wait(_describe_process(blockers[0].process))
                 time.sleep(_POLL_SECONDS * random.uniform(0.5, 1.5))
         yield
 
@@ -109,7 +109,7 @@ def _claim(choose: Callable[[set[int]], str | None], on_wait: OnWait) -> Iterato
 def _try_to_take(
     own: CoreClaim, choose: Callable[[set[int]], str | None], held: ExitStack
 ) -> Sequence[CoreClaim]:
-    """Returns the claims that are in the way, which is none if it has succeeded."""
+    """Tries to claim cores. Returns the claims that block it, or none if it succeeded."""
     others = [each for each in claims() if each != own]
     holders = [each for each in others if each.holds != _WAITING]
     if ahead := [each for each in others if each.holds == _WAITING and each < own]:
@@ -120,14 +120,14 @@ def _try_to_take(
     wanted = replace(own, holds=holds)
     if in_the_way := [each for each in holders if each.conflicts_with(wanted)]:
         return in_the_way
-    # Two runs may have got this far at once. Each looks again after claiming, so one sees both.
-    held.enter_context(_announce(wanted))
+    # Two runs can get here at once. Each rechecks after claiming, so at least one sees a conflict.
+    held.enter_context(_publish_claim(wanted))
     if in_the_way := [each for each in claims() if each != wanted and each.conflicts_with(wanted)]:
         held.close()
     return in_the_way
 
 
-def _announce(claim: CoreClaim) -> socket.socket:
+def _publish_claim(claim: CoreClaim) -> socket.socket:
     name = socket.socket(socket.AF_UNIX)
     name.bind(f"\0{_NAMESPACE}/{claim.ticket}/{claim.process}/{claim.thread}/{claim.holds}")
     return name
@@ -139,8 +139,8 @@ def _is_stopped(process: int) -> bool:
     return False
 
 
-def _describe(process: int) -> str:
-    """Such as "perflab bench inlining (process 4242 of user ada)", as far as /proc tells."""
+def _describe_process(process: int) -> str:
+    """Describes a process from /proc, as in "perflab bench inlining (process 42 of user ada)"."""
     with suppress(OSError, KeyError, ValueError):
         folder = Path(f"/proc/{process}")
         words = (folder / "cmdline").read_bytes().decode(errors="replace").split("\0")

@@ -15,7 +15,7 @@ def machine(json: options.Json = False) -> None:
     data, page = root / "results" / "machine.json", root / "results" / "machine.html"
     with status.about():
         report = measure_machine(native_toolchain(root), Effort())
-        # A run that measured nothing leaves the last one's files alone.
+        # A run that measured nothing keeps the previous run's files.
         if report.measurements:
             write_atomically(data, report.model_dump_json(indent=1).encode())
             status("drawing")

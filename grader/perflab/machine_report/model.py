@@ -9,7 +9,7 @@ from perflab.toolchain.environment import Environment
 
 
 class CacheLevel(Record):
-    """A step of the staircase beside the cache that the system reports. Either may be absent."""
+    """A step in the latency curve, and the cache that the system reports. Either may be absent."""
 
     name: str
     reported_bytes: int | None = None
@@ -22,8 +22,8 @@ class CacheLevel(Record):
 class Latency(Record):
     ns_by_bytes: list[tuple[int, float]]
     memory_ns: float  # in the largest working set
-    small_pages_ns: float  # the same without huge pages
-    huge_pages: bool  # whether the kernel granted them
+    small_pages_ns: float  # memory_ns without huge pages
+    huge_pages: bool  # whether the kernel granted huge pages
 
 
 class Bandwidth(Record):
@@ -38,8 +38,8 @@ class Branches(Record):
 
 class Parallelism(Record):
     per_cycle_by_chains: list[tuple[int, float]]
-    speedup: float  # of the best number of chains over one
-    chains_needed: int  # to come within a tenth of that
+    speedup: float  # of the best number of chains over a single chain
+    chains_needed: int  # to come within 10% of the best rate
 
 
 class PageFaults(Record):

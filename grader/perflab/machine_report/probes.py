@@ -25,7 +25,7 @@ _SECONDS_FOR_A_STUCK_PASS = 120
 
 @dataclass(frozen=True)
 class Effort:
-    """Passes are apart in time and get other pages, which repeats in one process would not."""
+    """How much to measure. Each pass is a new process, so it runs later and gets other pages."""
 
     passes: int = 5
     seconds_per_probe: float = 0.01
@@ -33,7 +33,7 @@ class Effort:
 
 
 def measure_machine(toolchain: NativeToolchain, effort: Effort) -> MachineReport:
-    """Where the probes cannot be built or run, the report holds what the system says, and why."""
+    """Measures the machine. If the probes fail, reports why, with the system's own cache sizes."""
     host = toolchain.host
     environment = toolchain.environment_if_any()
     reported = host.caches(host.cores[0].cpus[0])
@@ -58,7 +58,7 @@ def measure_machine(toolchain: NativeToolchain, effort: Effort) -> MachineReport
 
 
 def largest_working_set(host: Host, most: int) -> int:
-    """A power of two well past the last cache, if a quarter of the free memory has room for it."""
+    """Returns a power of two well past the last-level cache, within a quarter of free memory."""
     last_cache = max((cache.size for cache in host.caches(host.cores[0].cpus[0])), default=0)
     wanted = max(256 * _MIB, 1 << (3 * last_cache).bit_length())
     if free := re.search(r"MemAvailable:\s*(\d+)", host.read("proc/meminfo") or ""):
@@ -67,7 +67,7 @@ def largest_working_set(host: Host, most: int) -> int:
 
 
 def partners(host: Host) -> list[int]:
-    """CPUs on the other physical cores, spread out so that far ones are among them."""
+    """Returns CPUs on the other physical cores, spread out so as to include distant ones."""
     others = sorted(core.cpus[0] for core in host.cores[1:])
     return others[:: math.ceil(len(others) / _MOST_PARTNERS) or 1]
 
@@ -82,13 +82,13 @@ def _measure(toolchain: NativeToolchain, effort: Effort, largest: int) -> Measur
         started = time.monotonic()
         for number in range(1, effort.passes + 1):
             toolchain.status(f"measuring [{number}/{effort.passes}]")
-            passes.append(_one_pass(program, flags))
+            passes.append(_run_pass(program, flags))
             if (time.monotonic() - started) / number * (number + 1) > _SECONDS_FOR_PASSES:
                 break
     return summarise(passes, cpu)
 
 
-def _one_pass(program: Path, flags: list[str]) -> list[BenchmarkRun]:
+def _run_pass(program: Path, flags: list[str]) -> list[BenchmarkRun]:
     advice = "Close programs that use much memory or CPU time, and try again."
     try:
         runs = run_benchmarks(program, flags, _SECONDS_FOR_A_STUCK_PASS)

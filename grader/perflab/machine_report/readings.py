@@ -9,15 +9,15 @@ from perflab.workbench.benchmarks import BenchmarkRun
 
 
 def summarise(passes: Sequence[Sequence[BenchmarkRun]], cpu: int) -> model.Measurements:
-    """Each pass ran every probe once. A probe is named "name/argument"."""
+    """Summarises the passes, which each ran every probe once. Probes are named "name/argument"."""
     runs: dict[str, dict[int, list[BenchmarkRun]]] = defaultdict(lambda: defaultdict(list))
     for run in (run for one in passes for run in one):
         name, argument = run.name.split("/")
         runs[name][int(argument)].append(run)
 
-    # Whatever else the machine does only adds time, so the best pass is the truest.
+    # Other activity only adds time, so the fastest pass is the most accurate.
     def ns(name: str, pick: Callable[[Iterable[float]], float] = min) -> dict[int, float]:
-        """For one unit of work, by the probe's argument."""
+        """Returns the nanoseconds per unit of work for each of the probe's arguments."""
         return {
             argument: pick(run.nanoseconds / run.fields["work"] for run in repeats)
             for argument, repeats in sorted(runs[name].items())
@@ -51,7 +51,7 @@ def summarise(passes: Sequence[Sequence[BenchmarkRun]], cpu: int) -> model.Measu
         ),
         branches=model.Branches(
             ns_by_percent_true=list(branch.items()),
-            # A fair coin takes each path half the time, and half the guesses are wrong.
+            # At 50%, each path is taken half the time, and half the branches are mispredicted.
             misprediction_ns=2 * (branch[50] - (branch[0] + branch[100]) / 2),
         ),
         parallelism=model.Parallelism(
@@ -65,7 +65,7 @@ def summarise(passes: Sequence[Sequence[BenchmarkRun]], cpu: int) -> model.Measu
             later_touch_ns=touch[1],
             fault_ns=touch[0] - touch[1],
         ),
-        # Not the best: a hypervisor may put both CPUs on one core for a while.
+        # Use the median, not the minimum: a hypervisor may put both CPUs on one core for a while.
         core_to_core=model.CoreToCore(
             ns_by_cpu=list(ns("core_to_core", statistics.median).items())
         ),

@@ -9,14 +9,14 @@ from itertools import accumulate, combinations, groupby, pairwise
 from perflab.host.cpu import Cache
 from perflab.machine_report.model import CacheLevel
 
-Point = tuple[int, float]  # bytes, and nanoseconds for a load
+Point = tuple[int, float]  # bytes, and nanoseconds per load
 
 # On a plateau, latency grows more slowly than this power of the size. Past a cache's end it grows
 # about as fast as the size, or faster.
 _FLAT_SLOPE = 0.5
-# Each level is 2.5 times as slow as the last, or more. A TLB that runs out adds less than this.
+# Each level is at least 2.5 times as slow as the previous one. TLB misses add less than this.
 _LEAST_STEP = 2.0
-# A cache keeps part of a working set that is too big, and loses part of one that just fits.
+# Sizes agree within this factor: a cache keeps part of too big a set, and loses part of a full one.
 _AGREEMENT = 1.5
 
 
@@ -27,14 +27,14 @@ class Step:
 
 
 def find_steps(curve: Sequence[Point]) -> list[Step]:
-    """One for each plateau but the last, whose end the curve does not show. Sizes must ascend."""
+    """Returns a step per plateau except the last, whose end is not measured. Sizes must ascend."""
     # A larger set is never truly faster, so a spike is noise.
     floors = list(accumulate((time for _, time in reversed(curve)), min))[::-1]
     points = [(size, floor) for (size, _), floor in zip(curve, floors, strict=True)]
     steps = []
     for lower, upper in pairwise(_plateaus(points)):
         halfway = math.sqrt(lower[-1][1] * upper[0][1])
-        steps.append(Step(max(size for size, time in points if time <= halfway), _level(lower)))
+        steps.append(Step(max(size for size, time in points if time <= halfway), _latency(lower)))
     return steps
 
 
@@ -46,32 +46,32 @@ def _plateaus(points: Sequence[Point]) -> list[list[Point]]:
     plateaus: list[list[Point]] = []
     for flat, indices in groupby(range(len(points)), is_flat):
         run = [points[index] for index in indices]
-        # A short shelf on the way up is no level, but the curve may end on one.
+        # A short flat stretch is not a cache level, unless the curve ends on it.
         if not flat or (len(run) < 3 and run[-1] != points[-1]):
             continue
-        if plateaus and _level(run) < _LEAST_STEP * _level(plateaus[-1]):
+        if plateaus and _latency(run) < _LEAST_STEP * _latency(plateaus[-1]):
             plateaus[-1] += run
         else:
             plateaus.append(run)
     return plateaus
 
 
-def _level(plateau: Sequence[Point]) -> float:
+def _latency(plateau: Sequence[Point]) -> float:
     return statistics.median(time for _, time in plateau)
 
 
 def compare(steps: Sequence[Step], caches: Sequence[Cache], largest: int) -> list[CacheLevel]:
-    """`largest` is the biggest working set that was tried."""
+    """Compares steps with reported caches. `largest` is the biggest working set that was tried."""
     if not caches:
-        return [_unreported(f"L{level}", step) for level, step in enumerate(steps, 1)]
-    matched = _match(steps, caches)
-    levels = [_compared(cache, matched.get(cache), largest) for cache in caches]
-    levels += [_unreported("Step", step) for step in steps if step not in matched.values()]
+        return [_unreported_level(f"L{level}", step) for level, step in enumerate(steps, 1)]
+    matched = _match_steps_to_caches(steps, caches)
+    levels = [_compare_level(cache, matched.get(cache), largest) for cache in caches]
+    levels += [_unreported_level("Step", step) for step in steps if step not in matched.values()]
     return sorted(levels, key=lambda level: level.reported_bytes or level.measured_bytes or 0)
 
 
-def _match(steps: Sequence[Step], caches: Sequence[Cache]) -> dict[Cache, Step]:
-    """In order, and by nearness, so that a missed or an extra step does not shift the rest."""
+def _match_steps_to_caches(steps: Sequence[Step], caches: Sequence[Cache]) -> dict[Cache, Step]:
+    """Pairs caches with the nearest steps in order, so a missing or extra step shifts no others."""
     count = min(len(steps), len(caches))
     pairings = (
         dict(zip(some_caches, some_steps, strict=True))
@@ -81,7 +81,7 @@ def _match(steps: Sequence[Step], caches: Sequence[Cache]) -> dict[Cache, Step]:
     return min(pairings, key=lambda p: sum(abs(math.log(s.size / c.size)) for c, s in p.items()))
 
 
-def _unreported(name: str, step: Step) -> CacheLevel:
+def _unreported_level(name: str, step: Step) -> CacheLevel:
     return CacheLevel(
         name=name,
         measured_bytes=step.size,
@@ -90,7 +90,7 @@ def _unreported(name: str, step: Step) -> CacheLevel:
     )
 
 
-def _compared(cache: Cache, step: Step | None, largest: int) -> CacheLevel:
+def _compare_level(cache: Cache, step: Step | None, largest: int) -> CacheLevel:
     shared = cache.level >= 3
     agrees: bool | None = False
     if step is None and 2 * cache.size > largest:

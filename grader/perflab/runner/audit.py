@@ -24,7 +24,7 @@ from perflab.stats.stopping import Tier
 
 # Each condition's share of the runs. Beside a steady neighbour no round counts, as the gauge shows.
 SHARES: dict[Condition, float] = {"idle": 1.0, "next door": 0.4, "bursty": 0.2}
-# One compilation and one judge serve so many, well within a submission's limit of time.
+# One compilation and one judge give this many verdicts, well within a submission's time limit.
 _VERDICTS_PER_JUDGE = 10
 
 
@@ -67,7 +67,7 @@ class SelfRace(Record):
 
     lab: str
     runs: int
-    within: int  # 2%
+    within: int  # the number of readings within 2% of 1
     within_tenth: int
     readings: list[float]
 
@@ -80,17 +80,17 @@ class StaffAudit:
     repeats: int
 
     def verdicts(self, lab: Lab) -> Iterator[AuditVerdict]:
-        """Those in the log, and as many new ones as are still wanted."""
+        """Yields the logged verdicts, and as many new ones as are still needed."""
         for source, expected in tier_expectations(lab):
             owed: list[Condition] = []
-            for condition, wanted in self._wanted(lab, source).items():
+            for condition, wanted in self._runs_per_condition(lab, source).items():
                 stored = self._series(lab, source, condition).rows(AuditVerdict)
                 yield from stored
                 owed += [condition] * (wanted - len(stored))
             for first in range(0, len(owed), _VERDICTS_PER_JUDGE):
-                yield from self._give(lab, source, expected, owed[first:][:_VERDICTS_PER_JUDGE])
+                yield from self._grade(lab, source, expected, owed[first:][:_VERDICTS_PER_JUDGE])
 
-    def _wanted(self, lab: Lab, source: Submission) -> dict[Condition, int]:
+    def _runs_per_condition(self, lab: Lab, source: Submission) -> dict[Condition, int]:
         wanted = {
             condition: math.ceil(self.runs * share)
             for condition, share in SHARES.items()
@@ -106,7 +106,7 @@ class StaffAudit:
         code = source.code_digest
         return self.log.series(lab.name, lab.fingerprint, demand, source.name, code, condition)
 
-    def _give(
+    def _grade(
         self, lab: Lab, source: Submission, expected: Expectation, conditions: Sequence[Condition]
     ) -> list[AuditVerdict]:
         toolchain, given = self.grader.toolchain, []
@@ -196,7 +196,7 @@ def against_itself(verdicts: Sequence[AuditVerdict]) -> list[SelfRace]:
 def error_rates(
     cells: Sequence[GaugeSummary], verdicts: Sequence[AuditVerdict]
 ) -> dict[str, ErrorRate]:
-    """Each is out of the decided verdicts that could have been wrong in that way."""
+    """Returns each error rate, out of the decided verdicts that could have been wrong that way."""
     under: Counter[Outcome] = sum((Counter(cell.under) for cell in cells), Counter())
     over: Counter[Outcome] = sum((Counter(cell.over) for cell in cells), Counter())
     decided = [verdict for verdict in verdicts if verdict.holds is not None]
@@ -213,19 +213,19 @@ def error_rates(
     )
     must_reach += sum(each.expected in ("pass", "a tier", "expert") for each in decided)
     return {
-        "false_passes": _rate(false_passes, must_miss),
-        "false_failures": _rate(wrong - false_passes, must_reach),
-        "wrong_verdicts": _rate(wrong, trials),
+        "false_passes": _error_rate(false_passes, must_miss),
+        "false_failures": _error_rate(wrong - false_passes, must_reach),
+        "wrong_verdicts": _error_rate(wrong, trials),
     }
 
 
-def _rate(errors: int, trials: int) -> ErrorRate:
+def _error_rate(errors: int, trials: int) -> ErrorRate:
     bound = upper_bound(errors, trials) if trials else 1
     return ErrorRate(count=errors, of=trials, upper_bound_95=bound)
 
 
 def must_run_alone(counts: Sequence[VerdictCounts]) -> list[str]:
-    """The labs whose verdicts are wrong with a neighbour on another core, and right without."""
+    """Returns the labs that are misjudged with a neighbour on another core, but not when idle."""
     erring = {
         (each.lab, each.condition) for each in counts if each.false_passes + each.false_failures
     }

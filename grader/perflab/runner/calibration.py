@@ -30,7 +30,7 @@ class NoEffectError(Exception):
 
 
 def measure_fully(toolchain: Toolchain, lab: Lab, source: Submission) -> Interval:
-    """As many rounds as the longest verdict takes, dropped by the same rule."""
+    """Times as many rounds as the longest verdict takes, dropping noisy ones as a verdict does."""
     tally = Tally()
     try:
         with run_checks(toolchain, lab, source, timed=False) as accepted:
@@ -65,7 +65,7 @@ def calibrate(toolchain: Toolchain, lab: Lab, *, worked_before: bool) -> Calibra
             measured[Path(source.name).stem] = measure_fully(toolchain, lab, source)
     except NoEffectError as error:
         if measured or worked_before:
-            raise TooNoisyError(str(error)) from error  # the effect is there, but not just now
+            raise TooNoisyError(str(error)) from error  # the effect exists, so this is noise
         return _unsupported(lab, error)
     if thresholds:
         targets, remark = estimate_targets(measured, thresholds)
@@ -83,7 +83,7 @@ def calibrate(toolchain: Toolchain, lab: Lab, *, worked_before: bool) -> Calibra
 
 
 def confirm_accuracy(targets: Targets, reference: Interval) -> tuple[Targets | None, str]:
-    """An accuracy means the same on every machine, so it is only confirmed to be within reach."""
+    """Confirms that the reference reaches the accuracy target, which holds on every machine."""
     if reference.low >= targets.pass_:
         return targets, ""
     return None, f"The reference gets only {reference.median:.0%} right on this runner."
@@ -92,7 +92,7 @@ def confirm_accuracy(targets: Targets, reference: Interval) -> tuple[Targets | N
 def estimate_targets(
     measured: Mapping[str, Interval], thresholds: Thresholds
 ) -> tuple[Targets | None, str]:
-    """The speed-ups that the thresholds come to on this runner, for the student edition."""
+    """Converts the thresholds to speed-ups on this runner, for the student edition."""
     gain = measured["reference"].median
     if gain < least_gain(thresholds.pass_):
         return None, f"The reference gains only {figures.level(gain, 'speedup')} on this runner."

@@ -11,12 +11,12 @@ from perflab.host.cpu import Host
 from perflab.runner import neighbour
 from perflab.toolchain.process import started
 
-# The neighbour shares the lab's first core, except in "next door", where it has another to itself.
+# The neighbour shares the lab's first core, except in "next door", where it has its own core.
 Condition = Literal["idle", "next door", "bursty", "steady"]
 
 
 def neighbour_cpu(host: Host, lab: Lab, condition: Condition) -> int | None:
-    """None if the lab leaves no core next door, or asks for the machine to itself."""
+    """Picks the neighbour's CPU. "next door" gets None if no core is free or the lab runs alone."""
     needs = lab.manifest.needs
     cpus = host.cpus_for(needs)
     if condition != "next door":
@@ -29,7 +29,7 @@ def neighbour_cpu(host: Host, lab: Lab, condition: Condition) -> int | None:
 
 @contextmanager
 def beside(host: Host, lab: Lab, condition: Condition) -> Iterator[None]:
-    """The caller must have leased the machine, or the neighbour would disturb someone's grade."""
+    """Runs a noisy neighbour. Lease the machine first, or it could disturb someone's grade."""
     if condition == "idle":
         yield
         return

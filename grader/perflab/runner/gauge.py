@@ -21,7 +21,7 @@ from perflab.stats.stopping import Conclusion, TierDecision, Trial, decide
 from perflab.toolchain.base import Toolchain
 
 GAUGE = "gauge"
-# Each condition's share of the runs. Beside a steady neighbour every run takes long to give up.
+# Each condition's share of the runs. With a steady neighbour, every run is slow to give up.
 SHARES: dict[Condition, float] = {"idle": 1.0, "bursty": 0.6, "steady": 0.1}
 GAUGE_SPEEDUPS = (1, 10, 100)
 UNDER, OVER = 0.9, 1.25  # the solution's speed, as a multiple of its target
@@ -43,7 +43,7 @@ class GaugeRun(Record):
 
 
 class GaugeSummary(Record):
-    """One subject in one condition."""
+    """The outcomes of one gauge solution in one condition."""
 
     lab: str
     speedup: float
@@ -114,7 +114,7 @@ def run_once(toolchain: Toolchain, subject: GaugeSolution, condition: Condition)
 
 
 def audit_gauge(toolchain: Toolchain, log: AuditLog, runs: int) -> Iterator[GaugeSummary]:
-    """Counts the runs in the log, and makes as many new ones as are still wanted."""
+    """Summarises the logged runs, after making as many new ones as are still needed."""
     for subject in gauge_subjects(toolchain.root):
         for condition, share in SHARES.items():
             series = log.series(GAUGE, subject.lab.fingerprint, str(subject.speedup), condition)

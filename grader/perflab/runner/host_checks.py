@@ -98,7 +98,7 @@ def _counters(host: Host) -> Check:
     return ok("counters", "available")
 
 
-def _ticks(host: Host) -> tuple[int, int]:
+def _cpu_ticks(host: Host) -> tuple[int, int]:
     """Busy and total time of the usable CPUs. Time that a hypervisor took counts as busy."""
     names = {f"cpu{cpu}" for cpu in host.allowed}
     lines = (line.split() for line in (host.read("proc/stat") or "").splitlines())
@@ -108,9 +108,9 @@ def _ticks(host: Host) -> tuple[int, int]:
 
 
 def _noise(host: Host, sleep: Callable[[float], None]) -> Check:
-    busy_before, total_before = _ticks(host)
+    busy_before, total_before = _cpu_ticks(host)
     sleep(_NOISE_SECONDS)
-    busy, total = _ticks(host)
+    busy, total = _cpu_ticks(host)
     share = (busy - busy_before) / max(total - total_before, 1)
     found = f"the CPUs were {share:.0%} busy over {_NOISE_SECONDS:g} s"
     if share > _BUSY_SHARE:

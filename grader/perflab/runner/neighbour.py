@@ -15,7 +15,7 @@ _MEMORY_BYTES = 64 << 20
 _PIECE_BYTES = 1 << 20
 
 
-def _dismissed(wait: float) -> bool:
+def _input_closed(wait: float) -> bool:
     return bool(select.select([sys.stdin], [], [], wait)[0])
 
 
@@ -24,9 +24,9 @@ def disturb(pattern: str) -> None:
     print("ready", flush=True)
     busy = pattern == "steady" or random.random() < 0.5
     offset = 0
-    while not _dismissed(0 if busy else random.uniform(*BURST_SECONDS)):
+    while not _input_closed(0 if busy else random.uniform(*BURST_SECONDS)):
         end = math.inf if pattern == "steady" else time.monotonic() + random.uniform(*BURST_SECONDS)
-        while time.monotonic() < end and not _dismissed(0):
+        while time.monotonic() < end and not _input_closed(0):
             memory[offset : offset + _PIECE_BYTES] = piece
             offset = (offset + _PIECE_BYTES) % _MEMORY_BYTES
         busy = False

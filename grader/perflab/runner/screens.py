@@ -14,7 +14,7 @@ _STYLES = {"ok": "green", "warning": "yellow", "problem": "bold red"}
 
 
 def _columns(*widths: int) -> Table:
-    """With fixed widths, so that rows which are printed one at a time line up."""
+    """Returns a grid with fixed column widths, so that rows printed one at a time line up."""
     table = Table.grid(padding=(0, 2))
     for width in widths:
         table.add_column(min_width=width, no_wrap=True)

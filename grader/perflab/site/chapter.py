@@ -29,7 +29,7 @@ class Chapter:
 
     @cached_property
     def _measured(self) -> ExperimentResults:
-        """The reader's own, if they are asked for and have all that the text quotes."""
+        """The reader's own results, if requested and complete, or else the published ones."""
         published = self._experiment.published()
         if self.own_figures and self._experiment.own_file.exists():
             own = read_json(self._experiment.own_file, ExperimentResults)
@@ -63,7 +63,7 @@ class Chapter:
         return figures.size(size) if size else "an unreported size"
 
     def bars(self, figure: str, caption: str, unit: str, scale: Scale = "linear") -> str:
-        return self._figure(bar_chart(caption, self._part(figure), Axis(unit, scale)), caption)
+        return self._figure(bar_chart(caption, self._values(figure), Axis(unit, scale)), caption)
 
     def lines(
         self,
@@ -76,7 +76,7 @@ class Chapter:
         caches: bool = False,
     ) -> str:
         series: dict[str, list[tuple[float, float]]] = {}
-        for key, value in self._part(figure).items():
+        for key, value in self._values(figure).items():
             name, _, at = key.rpartition("/")
             series.setdefault(name, []).append((int(at), value))
         marks = {f"L{level}": size for level, size in self._measured.caches.items() if caches}
@@ -95,7 +95,7 @@ class Chapter:
         return f"```cpp\n{textwrap.dedent(code).strip()}\n```"
 
     def assembly(self, function: str, loop: int = 0) -> str:
-        # Always the published one, as the text names its instructions.
+        # Always use the published assembly, since the text names its instructions.
         published = self._experiment.published()
         if function not in published.assembly:
             raise UsageError(f"experiments/{self.name}.cpp has no function shown::{function}.")
@@ -114,7 +114,7 @@ class Chapter:
         title = f"llvm-mca on the loop of {function}: {published.environment.cpu}"
         return "\n".join([f'```text title="{title}"', *published.mca[function], "```"])
 
-    def _part(self, figure: str) -> dict[str, float]:
+    def _values(self, figure: str) -> dict[str, float]:
         values, prefix = self._measured.values, f"{figure}/"
         return {key.removeprefix(prefix): values[key] for key in values if key.startswith(prefix)}
 

@@ -18,9 +18,9 @@ Navigation = list[dict[str, "str | Navigation"]]
 
 
 def write_lab_pages(course: Course) -> None:
-    """Touches only what has changed, or a running `mkdocs serve` would rebuild for ever."""
+    """Writes only the pages that changed, or a running `mkdocs serve` would rebuild for ever."""
     folder = course.root / "docs" / "labs"
-    # Chapters and other labs may link to one that this course leaves out.
+    # Chapters and other labs may link to a lab that this course omits, so it gets a stub page.
     absent = {entry.name for unit in course.manifest.units for entry in unit.labs}
     for chapter in course.root.glob("docs/chapters/*.md"):
         absent.update(re.findall(r"\.\./labs/([a-z0-9-]+)\.md", _read(chapter)))
@@ -41,7 +41,7 @@ def write_lab_pages(course: Course) -> None:
 
 def navigation(course: Course) -> Navigation:
     sections: Navigation = []
-    for unit, stops in _path(course):
+    for unit, stops in _reading_order(course):
         pages: Navigation = []
         for chapter, labs in stops:
             if chapter:
@@ -55,17 +55,17 @@ def navigation(course: Course) -> Navigation:
 
 
 def course_path(course: Course) -> str:
-    """For the front page."""
+    """Returns the Markdown overview of units, chapters and labs for the front page."""
     lines = [_overview(course), "", '<div class="course-path" markdown>']
-    for unit, stops in _path(course):
-        lines.append(f"\n### {_text(unit)}\n")
+    for unit, stops in _reading_order(course):
+        lines.append(f"\n### {_escape(unit)}\n")
         if not stops[0][1]:
             lines += [f"- {_chapter_link(course.root, name, '')}" for name, _ in stops if name]
             continue
         lines += ["| Read | Then solve |", "|---|---|"]
         for _, labs in stops:
             chapter = labs[0].manifest.chapter
-            links = "<br>".join(map(_step, labs))
+            links = "<br>".join(map(_lab_link, labs))
             lines.append(
                 f"| {_chapter_link(course.root, chapter, '') if chapter else ''} | {links} |"
             )
@@ -78,35 +78,35 @@ def _overview(course: Course) -> str:
         return "Every lab is optional."
     weeks = max(lab.week or 0 for lab in required)
     optional = len(course.labs) - len(required)
-    span = f" over {_count(weeks, 'week')}" if weeks else ""
-    rest = f", and {_count(optional, 'optional one')} along the way" if optional else ""
-    return f"The path has {_count(len(required), 'required lab')}{span}{rest}."
+    span = f" over {_pluralise(weeks, 'week')}" if weeks else ""
+    rest = f", and {_pluralise(optional, 'optional one')} along the way" if optional else ""
+    return f"The path has {_pluralise(len(required), 'required lab')}{span}{rest}."
 
 
-def _count(number: int, noun: str) -> str:
+def _pluralise(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
-def _step(lab: Lab) -> str:
+def _lab_link(lab: Lab) -> str:
     link = f"[{lab.name}](labs/{lab.name}.md)"
     note = f"{'' if lab.required else 'optional,&nbsp;'}{lab.manifest.minutes}&nbsp;min"
     return f"{f'**{link}**' if lab.required else link} <small>{note}</small>"
 
 
 def lab_list(labs: Sequence[Lab]) -> str:
-    """For the end of a chapter."""
+    """Returns the Markdown list of labs that ends a chapter."""
     if not labs:
         return "This course has no lab for this chapter."
     return "\n".join(
-        f"- [{lab.name}](../labs/{lab.name}.md): {_text(lab.manifest.title)}. "
+        f"- [{lab.name}](../labs/{lab.name}.md): {_escape(lab.manifest.title)}. "
         f"{lab.manifest.difficulty.capitalize()}, about {lab.manifest.minutes} minutes"
         f"{_optional(lab)}."
         for lab in labs
     )
 
 
-def _path(course: Course) -> Iterator[tuple[str, list[tuple[str | None, list[Lab]]]]]:
-    """Each unit's labs, with a chapter before the first lab that names it."""
+def _reading_order(course: Course) -> Iterator[tuple[str, list[tuple[str | None, list[Lab]]]]]:
+    """Yields each unit's labs, with each chapter placed before the first lab that names it."""
     unread = {path.stem for path in course.root.glob("docs/chapters/*.md")}
     if background := dict.fromkeys(course.manifest.background):
         unread -= background.keys()
@@ -132,7 +132,7 @@ def listed_files(lab: Lab) -> list[str]:
 
 
 def _lab_page(course: Course, lab: Lab) -> str:
-    """Its links are as the README's, and ReadmeLinks rewrites them all."""
+    """Returns a lab's page. Its links are relative to the README; ReadmeLinks rewrites them."""
     manifest = lab.manifest
     readme = re.sub(r"\A\s*# .*\n", "", _read(lab.folder / "README.md"))
     facts = {"Effort": f"{manifest.difficulty}, about {manifest.minutes} minutes{_optional(lab)}"}
@@ -158,7 +158,7 @@ def _lab_page(course: Course, lab: Lab) -> str:
     )
     summary = "\n".join(f"- **{name}:** {fact}" for name, fact in facts.items())
     heading = f"## {LISTINGS_HEADING}"
-    return "\n\n".join([f"# {_text(manifest.title)}", summary, readme, heading, *listings]) + "\n"
+    return "\n\n".join([f"# {_escape(manifest.title)}", summary, readme, heading, *listings]) + "\n"
 
 
 def _chapter_title(root: Path, chapter: str) -> str:
@@ -182,5 +182,5 @@ def _read(path: Path) -> str:
     return read_text(path, MAX_SETTINGS_BYTES).replace("\r\n", "\n").strip()
 
 
-def _text(words: str) -> str:
+def _escape(words: str) -> str:
     return re.sub(r"[\\`*_\[\]|{}]", r"\\\g<0>", escape(" ".join(words.split()), quote=False))

@@ -28,7 +28,7 @@ def widget(name: str) -> str:
 
 
 def chart_figure(chart: str, caption: str, used: Environment, invitation: str, command: str) -> str:
-    """With the machine that measured it, and the command that does so on the reader's."""
+    """Wraps a chart in a figure that names the machine measured and the command to rerun it."""
     origin = escape(f"{used.cpu}, {used.compiler}")
     return (
         f'<figure class="chart">{chart}<figcaption>{escape(caption)} <small>{origin}. '

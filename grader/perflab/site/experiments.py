@@ -26,8 +26,8 @@ _SECONDS = 120
 
 class ExperimentResults(Provenance):
     source_sha256: str
-    values: dict[str, float]  # medians; nanoseconds for an item, unless the chapter says otherwise
-    skipped: dict[str, str]  # why
+    values: dict[str, float]  # medians; nanoseconds per item, unless the chapter says otherwise
+    skipped: dict[str, str]  # the reason for each skipped benchmark
     assembly: dict[str, list[str]]  # of the functions in `namespace shown`
     mca: dict[str, list[str]] = Field(default_factory=dict)  # llvm-mca's reports, by function
 
@@ -101,7 +101,7 @@ class Experiment:
 
 
 def experiments(root: Path, names: list[str] | None = None) -> list[Experiment]:
-    """The named ones, or all."""
+    """Returns the named experiments, or all of them if none is named."""
     known = sorted(path.stem for path in root.glob("experiments/*.cpp"))
     chosen = [name.strip().lower() for name in names or known]
     for name in chosen:
@@ -128,7 +128,7 @@ def _named_for_mca(source: str) -> list[str]:
 def mca_reports(
     source: str, assembly: dict[str, list[str]], architecture: str
 ) -> dict[str, list[str]]:
-    """On the first innermost loop of each function that a `// llvm-mca:` comment names."""
+    """Runs llvm-mca on the first innermost loop of each function in a `// llvm-mca:` comment."""
     # Only authors need the tool: a reader without it, or with a processor that it has no model
     # of, still gets the timings.
     if not shutil.which("llvm-mca"):
@@ -141,7 +141,7 @@ def mca_reports(
         for loop in innermost_loops(assembly.get(function, []))[:1]:
             code = re.sub(r"(BYTE|WORD) ", r"\1 PTR ", "\n".join([*loop, ""]))
             done = subprocess.run(command, input=code, capture_output=True, text=True, check=False)
-            # It leaves out an instruction that it cannot read, and reports on the rest.
+            # llvm-mca skips an instruction that it cannot parse, and still reports on the rest.
             if done.returncode == 0 and "error:" not in done.stderr:
                 report = re.sub(r"\n{3,}", "\n\n", done.stdout).strip().expandtabs()
                 reports[function] = report.splitlines()
@@ -158,7 +158,7 @@ def _assembly(binary: Binary, architecture: str) -> dict[str, list[str]]:
 
 
 def _with_labels(code: dict[int, str]) -> list[str]:
-    """As a compiler would list it: labels for addresses, and no padding."""
+    """Formats disassembly as a compiler would list it: labels for addresses, and no padding."""
     target = re.compile(r"\b([0-9a-f]+) <(.*)>")
     code = {address: re.sub(r" (#|//) .*", "", text) for address, text in code.items()}
     reached = {int(found[1], 16) for text in code.values() if (found := target.search(text))}

@@ -19,7 +19,7 @@ _OF_A_CHAPTER = (
 
 
 def define_env(env: Any) -> None:
-    """Runs before MkDocs looks for pages."""
+    """Writes the lab pages and registers the macros. It runs before MkDocs looks for pages."""
     root = Path(env.conf["config_file_path"]).resolve().parent
     course = load_course(root)
     course_pages.write_lab_pages(course)

@@ -1,4 +1,4 @@
-"""Turns the links on a lab's page, which are written for the repository, into the site's."""
+"""Rewrites the links on a lab's page, which are written for the repository, to work on the site."""
 
 import posixpath
 from collections.abc import Callable
@@ -14,14 +14,14 @@ from perflab.site.course_pages import LISTINGS_HEADING, listed_files
 
 
 class ReadmeLinks(Extension, Treeprocessor):
-    """A link to a file that the site does not show becomes its text."""
+    """Rewrites links. A link to a file that the site does not show becomes plain text."""
 
     def __init__(self, course: Course, current_page: Callable[[], str]) -> None:
         super().__init__()
         self._course, self._current_page = course, current_page
 
     def extendMarkdown(self, md: Markdown) -> None:  # noqa: N802
-        # After links are parsed, at 20, and before MkDocs resolves them, at 0.
+        # Priority 10 runs after links are parsed (20) and before MkDocs resolves them (0).
         md.treeprocessors.register(self, "readme_links", 10)
 
     def run(self, root: Element) -> None:
@@ -29,12 +29,12 @@ class ReadmeLinks(Extension, Treeprocessor):
         lab = next((lab.name for lab in self._course.labs if page == f"labs/{lab.name}.md"), None)
         for tag, attribute in (("a", "href"), ("img", "src")) if lab else ():
             for link in list(root.iter(tag)):
-                if (address := self._address(link.get(attribute, ""), str(lab))) is not None:
+                if (address := self._site_url(link.get(attribute, ""), str(lab))) is not None:
                     link.set(attribute, address)
                 else:
                     link.tag, link.text, link.attrib = "span", link.get("alt", link.text), {}
 
-    def _address(self, target: str, lab: str) -> str | None:
+    def _site_url(self, target: str, lab: str) -> str | None:
         url, course = urlsplit(target), self._course
         # An email address in angle brackets is hidden in placeholders by now.
         if url.scheme or url.netloc or not url.path or target.startswith(AMP_SUBSTITUTE):
@@ -45,7 +45,7 @@ class ReadmeLinks(Extension, Treeprocessor):
         for name in (entry.name for unit in course.manifest.units for entry in unit.labs):
             if path in (f"labs/{name}", f"labs/{name}/README.md"):
                 return (
-                    f"{name}.md{anchor if name in labs else ''}"  # one that is off has no sections
+                    f"{name}.md{anchor if name in labs else ''}"  # a disabled lab has no sections
                 )
             if (
                 name in labs

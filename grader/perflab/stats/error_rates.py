@@ -22,7 +22,7 @@ def upper_bound(errors: int, trials: int, confidence: float = 0.95) -> float:
 def simulated_pass_rate(
     speed: float, spread: float, correlation: float, runs: int, seed: int = 1
 ) -> float:
-    """For a solution at `speed` times its target, whose log ratios are a Gaussian AR(1) series."""
+    """Simulates a solution at `speed` times its target, with Gaussian AR(1) noise in log ratios."""
     generator = random.Random(seed)
     innovation = math.sqrt(1 - correlation**2)
     passes = 0

@@ -38,7 +38,7 @@ def rank(count: int, error: float) -> int:
 
 
 def median_interval(samples: Sequence[float], error: float) -> Interval:
-    """Each end is on the wrong side of the true median with a chance of at most `error`."""
+    """Returns the median and its interval. Each bound is wrong with probability at most `error`."""
     ordered = sorted(samples)
     k = rank(len(ordered), error)
     return Interval(statistics.median(ordered), ordered[k - 1], ordered[-k])

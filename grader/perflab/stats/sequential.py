@@ -1,4 +1,4 @@
-"""One series of samples against one target."""
+"""A sequential test of whether the median of a series of samples reaches a target."""
 
 from collections.abc import Sequence
 from enum import Enum, auto
@@ -10,7 +10,7 @@ LOOKS = (12, 24, 48)
 # Students resubmit until they pass, so the customary 5% would be far too generous.
 TOTAL_ERROR = 0.001
 ERROR_PER_LOOK = TOTAL_ERROR / len(LOOKS)
-# An interval this tight that still holds the target means "too close", not "too noisy".
+# An interval this tight that still contains the target means "too close", not "too noisy".
 NARROW = 1.1
 
 
@@ -28,7 +28,7 @@ def latest_look(samples: Sequence[float]) -> Interval | None:
 
 
 class SequentialTest:
-    """Looks only at the planned counts. Once it has decided, later samples change nothing."""
+    """Tests only at the sample counts in LOOKS. Once it has decided, it ignores later samples."""
 
     def __init__(self, target: float) -> None:
         self.target = target

@@ -10,7 +10,7 @@ from perflab.stats.sequential import SequentialTest, Side, latest_look
 
 Tier = Literal["pass", "expert"]
 
-# A burst of other work is over within a few seconds; anything longer is there to stay.
+# A burst of other work ends within a few seconds. Longer noise is unlikely to stop, so give up.
 PATIENCE_IN_A_ROW_SECONDS = 5.0
 PATIENCE_IN_ALL_SECONDS = 16.0
 
@@ -24,7 +24,7 @@ class Sample:
 
 @dataclass(frozen=True)
 class Dropped:
-    """A trial that does not count, for a reason that the solution has no say in."""
+    """A trial that is discarded, for a reason that the solution cannot influence."""
 
     reason: str
     seconds: float
@@ -44,13 +44,13 @@ class Conclusion(Enum):
 
 @dataclass
 class Tally:
-    """Trials as they are taken."""
+    """The values of the trials that have counted so far, and the trials that were dropped."""
 
     values: list[float] = field(default_factory=list)
     dropped: list[Dropped] = field(default_factory=list)
 
     def samples(self, trials: Iterable[Trial]) -> Iterator[Sample]:
-        """Yields the trials that count, and ends when too many do not."""
+        """Yields the trials that count, and stops once dropped trials have taken too long."""
         in_a_row = in_all = 0.0
         for trial in trials:
             if isinstance(trial, Sample):
@@ -70,7 +70,7 @@ class TierDecision:
     conclusion: Conclusion
     tier: Tier | None
     undecided: Tier | None  # a tier above the earned one, which was neither reached nor missed
-    intervals: Mapping[Tier, Interval]  # of each tier's first reading
+    intervals: Mapping[Tier, Interval]  # per tier, the interval of the first reading
     tally: Tally
 
     @property
@@ -112,7 +112,7 @@ def decide(trials: Iterable[Trial], targets: Mapping[Tier, float]) -> TierDecisi
 
 def _shown_interval(test: SequentialTest, readings: Sequence[float]) -> Interval | None:
     latest = latest_look(readings)
-    # An earned tier stands, so show the look that earned it if later ones blurred it.
+    # An earned tier stands, so if a later interval dips below the target, show the one that won.
     blurred = test.side is Side.ABOVE and latest is not None and latest.low < test.target
     return test.interval if blurred else latest
 

@@ -28,7 +28,7 @@ from perflab.toolchain.process import Child, Finished, run
 Build = Literal["optimised", "address", "thread"]
 Status = Callable[[str], None]
 
-# The judge's commands and replies, and the kit's layout. harness.cmake states its own.
+# The version of the judge's protocol and the kit's layout. It must match harness.cmake's.
 PROTOCOL = 4
 PROBE_SECONDS = 8
 
@@ -61,7 +61,7 @@ class Kit:
 
     @property
     def baseline_stamp(self) -> Path:
-        """Exists once the baseline has passed the checks. It goes when the kit is rebuilt."""
+        """A file that exists once the baseline has passed the checks, until the kit is rebuilt."""
         return self.folder / "baseline-checked"
 
 
@@ -86,9 +86,9 @@ class Toolchain(ABC):
         self.root = root
         self.host = host
         self.status = status
-        # A verdict comes sooner with cores to spare. A class is graded sooner with one to a lane.
+        # Spare cores speed up a single verdict, but a class is graded faster with one per lane.
         self.cores_per_verdict = COMPILERS_AT_ONCE
-        # That takes a compiler running beside the judge, which an official grade does without.
+        # This warning needs a compiler to run alongside the judge, so official grades turn it off.
         self.warns_of_missing_includes = True
 
     def describe(self, compiler: str, image: str | None = None) -> Environment:
@@ -105,7 +105,7 @@ class Toolchain(ABC):
         """Raises UnfitMachineError if the tools are missing."""
 
     def environment_if_any(self) -> Environment:
-        """For reports, which go on to say what is missing."""
+        """Like `environment`, but never raises, so a report can go on to say what is missing."""
         try:
             return self.environment()
         except UnfitMachineError:
@@ -113,21 +113,21 @@ class Toolchain(ABC):
 
     @abstractmethod
     def require_build_tools(self) -> None:
-        """After a build has failed: raises UnfitMachineError if something is not installed."""
+        """Raises UnfitMachineError if a build tool is missing. Called after a build has failed."""
 
     @abstractmethod
     def probe(self, script: str) -> Finished:
         """Runs a trusted shell script where a submission would run, with no lab built.
 
-        $TMPDIR is an empty folder, and "$@" is what to put before a sanitized program.
+        $TMPDIR is an empty folder, and "$@" is the command prefix for running a sanitized program.
         """
 
     def lease_machine(self) -> AbstractContextManager[None]:
-        """For building, and for the workbench."""
+        """Leases the whole machine, for building or for running the workbench."""
         return lease_machine(self._waiting_for)
 
     def lease(self, needs: Needs) -> AbstractContextManager[Lease]:
-        """The cores on which one submission is compiled, checked and timed."""
+        """Leases the cores on which one submission is compiled, checked and timed."""
         return lease_cores(self.host, needs, self.cores_per_verdict, self._waiting_for)
 
     def _waiting_for(self, holder: str) -> None:
@@ -135,14 +135,14 @@ class Toolchain(ABC):
 
     @abstractmethod
     def _builder(self, argv: Callable[[str, str], list[str]]) -> AbstractContextManager[Child]:
-        """Starts a trusted command, given the course's and the build folder's paths there."""
+        """Starts a trusted command. `argv` is given the course and build paths that it will see."""
 
     @abstractmethod
     def _sandbox(self, kit: Kit, private: Path) -> AbstractContextManager[Sandbox]: ...
 
     @property
     def build_folder(self) -> Path:
-        """A moved checkout or another compiler gets a new one: CMake's cache survives neither."""
+        """One folder per checkout path and compiler, since CMake's cache depends on both."""
         used = self.environment()
         key = hashlib.sha256(bytes(self.root) + f"{used.compiler}{used.image}".encode())
         kind = "container" if used.container else "native"
@@ -152,7 +152,7 @@ class Toolchain(ABC):
         """Brings the lab's trusted parts up to date."""
         builds: tuple[Build, ...] = ("optimised", *lab.manifest.sanitizers)
         folder = self.build_folder / "kits" / lab.name
-        # By content, not by date: a file restored from an archive can be older than its object.
+        # Compare content, not dates: a file restored from an archive can be older than its object.
         lab_stamp = folder / f"lab-{lab.build_digest}"
         if not lab_stamp.exists():
             with self.lease_machine():
@@ -199,7 +199,7 @@ class Toolchain(ABC):
 
     def _remove(self, *folders: Path) -> None:
         self.build_folder.mkdir(parents=True, exist_ok=True)
-        run(["flock", str(self.build_folder), "true"])  # waits for a stopped grader's build
+        run(["flock", str(self.build_folder), "true"])  # waits for a suspended grader's build
         for folder in folders:
             shutil.rmtree(folder, ignore_errors=True)
 
@@ -212,7 +212,7 @@ class Toolchain(ABC):
         # Each job may take 250 MB.
         jobs = f"-j{min(len(self.host.allowed), 3)}"
         steps: list[Callable[[str, str], list[str]]] = [
-            # A grader that is stopped loses its lease, but the build that it started goes on.
+            # A suspended grader loses its lease while its build goes on, so builds hold a lock.
             lambda course, build: ["flock", build, "cmake", "-S", course, "-B", build, *options],
             lambda _, build: ["flock", build, "ninja", "-C", build, jobs, *targets],
         ]
@@ -236,7 +236,7 @@ class Toolchain(ABC):
         runs.mkdir(exist_ok=True)
         for folder in runs.iterdir():
             if not Path("/proc", folder.name.partition("-")[0]).exists():
-                shutil.rmtree(folder, ignore_errors=True)  # what a killed grader left
+                shutil.rmtree(folder, ignore_errors=True)  # left by a killed grader
         own = f"{os.getpid()}-"
         with tempfile.TemporaryDirectory(prefix=own, dir=runs, ignore_cleanup_errors=True) as name:
             source.write(Path(name, "submission"))

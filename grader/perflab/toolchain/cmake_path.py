@@ -1,4 +1,4 @@
-"""A name for the course's folder that CMake can work with."""
+"""Finds a path to the course's folder that CMake can handle."""
 
 import hashlib
 import os
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from perflab.errors import UnfitMachineError
 
-# CMake takes a semicolon for the end of a list's item, and does not escape the others everywhere.
+# CMake reads a semicolon as a list separator, and does not always escape the other characters.
 _MISREAD = re.compile(r"""[;'"\\|$`\n]""")
 
 

@@ -74,7 +74,7 @@ class _Running(Sandbox):
         self.cpus = cpus
 
     def start(self, argv: Sequence[str], seconds: int) -> AbstractContextManager[Child]:
-        # Killing the client would stop nothing, so the image's own `timeout` keeps the limit.
+        # Killing the Docker client stops nothing, so `timeout` in the container enforces the limit.
         enter = ["docker", "exec", "--interactive", f"--workdir={_WORK}", self._name]
         return started([*enter, *within(seconds, argv)])
 
@@ -83,13 +83,13 @@ class ContainerToolchain(Toolchain):
     in_container = True
 
     def environment(self) -> Environment:
-        if isinstance(self._found, UnfitMachineError):
-            raise self._found
-        return self._found
+        if isinstance(self._environment_or_error, UnfitMachineError):
+            raise self._environment_or_error
+        return self._environment_or_error
 
     @cached_property
-    def _found(self) -> Environment | UnfitMachineError:
-        """Remembers a failure too, so that a build which fails is not tried again for each lab."""
+    def _environment_or_error(self) -> Environment | UnfitMachineError:
+        """The environment, or the error. It is cached, so no lab retries a failed image build."""
         try:
             image = ensure_image(self.root, self.status)
             known = self.root / "build" / "images" / image.removeprefix("sha256:")
@@ -130,7 +130,7 @@ class ContainerToolchain(Toolchain):
         # Whatever the umask, the container's user must read these. `private` keeps others out.
         for path in (submission, *submission.rglob("*")):
             path.chmod(0o755 if path.is_dir() else 0o644)
-        cpus = sorted(os.sched_getaffinity(0))  # inside a lease, its cores
+        cpus = sorted(os.sched_getaffinity(0))  # the leased cores, during a lease
         options = [
             "--interactive",
             f"--user={_NOBODY}",
@@ -139,7 +139,7 @@ class ContainerToolchain(Toolchain):
             _mount(self.build_folder / "headers", "/perflab/headers"),
             _mount(submission, "/perflab/submission"),
         ]
-        # cat ends with its input, so the container goes even when the grader is killed outright.
+        # cat exits when its input closes, so the container stops even if the grader is killed.
         with _container(options, self._image, ["cat"]) as (name, child):
             child.send_line(name)
             said = ""

@@ -12,5 +12,5 @@ class Environment(Record):
 
     @property
     def runner(self) -> str:
-        """Measurements carry over only between environments in which this is the same."""
+        """Names the CPU and toolchain. Measurements are comparable only if this is the same."""
         return f"{self.cpu} with {self.compiler}{' in the container' if self.container else ''}"

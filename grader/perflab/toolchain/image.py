@@ -17,11 +17,11 @@ BOOTSTRAPPED_BASE = "perflab-base:13"
 def docker(*arguments: str) -> str:
     finished = run(["docker", *arguments])
     if finished.status != 0:
-        raise UnfitMachineError(f"docker {arguments[0]} failed: {_ending(finished.output)}")
+        raise UnfitMachineError(f"docker {arguments[0]} failed: {_last_lines(finished.output)}")
     return finished.output.strip()
 
 
-def _ending(output: str) -> str:
+def _last_lines(output: str) -> str:
     return "\n".join(output.strip().splitlines()[-6:])
 
 
@@ -37,7 +37,7 @@ def require_engine() -> None:
     if finished.status != 0:
         raise UnfitMachineError(
             "The Docker Engine does not answer. Start it, and make sure that you are in the "
-            f"docker group. It said: {_ending(finished.output)}"
+            f"docker group. It said: {_last_lines(finished.output)}"
         )
 
 
@@ -50,8 +50,8 @@ def _local_base() -> tuple[str, str] | None:
     return None
 
 
-def _base(root: Path, status: Status) -> tuple[str, str]:
-    """The base image's name and ID."""
+def _ensure_base_image(root: Path, status: Status) -> tuple[str, str]:
+    """Returns the base image's name and ID, pulling or bootstrapping the image if necessary."""
     if local := _local_base():
         return local
     require_engine()
@@ -68,7 +68,7 @@ def _base(root: Path, status: Status) -> tuple[str, str]:
         if (made := run(["bash", str(root / "tools" / "bootstrap-base.sh")])).status != 0:
             raise UnfitMachineError(
                 f"{error}\nRun tools/bootstrap-base.sh to do without a registry. It said: "
-                f"{_ending(made.output)}"
+                f"{_last_lines(made.output)}"
             ) from error
     return name, docker("image", "inspect", "--format={{.Id}}", "--", name)
 
@@ -84,13 +84,13 @@ def image_is_built(root: Path) -> bool:
 
 
 def ensure_image(root: Path, status: Status) -> str:
-    """Returns the image's ID."""
-    base, base_id = _base(root, status)
+    """Builds the grading image if it is missing or out of date, and returns its ID."""
+    base, base_id = _ensure_base_image(root, status)
     tag = _tag(root, base_id)
     if image := _image_id(tag):
         return image
     status("building the image, which is done once: installing the compiler")
-    # The host's network, so that apt reaches whatever mirror or proxy the host reaches.
+    # Use the host's network, so that apt reaches whatever mirror or proxy the host reaches.
     options = ["--quiet", "--force-rm", "--network=host", "--target=grader"]
     docker("build", *options, f"--build-arg=BASE={base}", f"--tag={tag}", str(root / "docker"))
     return docker("image", "inspect", "--format={{.Id}}", tag)

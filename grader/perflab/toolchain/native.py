@@ -22,12 +22,12 @@ _REMEDY = "Run tools/setup.sh in the course's folder."
 
 
 def clean_environment(temporary: Path) -> dict[str, str]:
-    """Without CXXFLAGS and the like, which would set the baseline and a solution apart."""
+    """Returns an environment without CXXFLAGS etc., so the baseline and a solution build alike."""
     return {"PATH": os.environ.get("PATH", os.defpath), "LC_ALL": "C", "TMPDIR": str(temporary)}
 
 
 def without_address_randomisation() -> list[str]:
-    """What to put before a sanitized program, as the judge does wherever it is allowed to."""
+    """Returns a prefix that disables ASLR for a sanitized program if allowed, as the judge does."""
     prefix = ["setarch", "--addr-no-randomize"]
     return prefix if shutil.which(prefix[0]) and run([*prefix, "true"]).status == 0 else []
 

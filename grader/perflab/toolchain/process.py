@@ -1,4 +1,4 @@
-"""Child processes that never outlive their caller's interest in them."""
+"""Runs child processes, and kills them when their caller has finished with them."""
 
 import os
 import signal
@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import IO, cast
 
 MAX_OUTPUT_BYTES = 64 * 1024
-# By how much `timeout` is later than the limit that it backs up.
+# The backup `timeout` command fires this long after the real time limit.
 _BACKSTOP_SECONDS = 5
-# As Python, a shell and uutils' `timeout` report it.
+# The exit status of a killed process, as Python, a shell and uutils' `timeout` report it.
 KILLED_STATUSES = (-signal.SIGKILL, 128 + signal.SIGKILL, 124)
 
 
@@ -24,7 +24,7 @@ class Finished:
 
     @property
     def killed(self) -> bool:
-        """By its time limit, or for want of memory."""
+        """Whether the process was killed, by its time limit or for lack of memory."""
         return self.status in KILLED_STATUSES
 
 
@@ -36,7 +36,7 @@ class Child:
 
     def send_line(self, line: str, then: bytes = b"") -> None:
         rest = memoryview(f"{line}\n".encode() + then)
-        # If the child has gone, the next read says so.
+        # If the child has exited, the next read reports it.
         with suppress(BrokenPipeError):
             while rest:
                 rest = rest[os.write(self._input.fileno(), rest) :]
@@ -61,9 +61,9 @@ def supervised(
     env: Mapping[str, str] | None = None,
     stderr: int = subprocess.STDOUT,
 ) -> Iterator[subprocess.Popen[bytes]]:
-    """The time limit or leaving the block, by Ctrl-C too, kills the child and all that it started.
+    """Kills the child and its descendants at the time limit, or on any exit from the block.
 
-    `timeout` only covers for a grader that is itself killed, because some versions of it stop
+    `timeout` is only a backup in case the grader itself is killed, because some versions of it stop
     their own child and leave its children running.
     """
     command = argv if seconds is None else within(seconds + _BACKSTOP_SECONDS, argv)
@@ -106,5 +106,5 @@ def run(argv: Sequence[str], seconds: int | None = None) -> Finished:
 
 
 def within(seconds: int, argv: Sequence[str]) -> list[str]:
-    """A time limit that holds even if the grader itself is killed."""
+    """Wraps a command in a time limit that holds even if the grader itself is killed."""
     return ["timeout", "--signal=KILL", str(seconds), *argv]

@@ -31,7 +31,7 @@ class BenchmarkRun:
 
 
 def run_benchmarks(program: Path, flags: Sequence[str], seconds: int) -> list[BenchmarkRun]:
-    """Empty if the filter matches nothing, which the program itself takes for a success."""
+    """Returns the runs, or [] if the filter matches nothing, which the program calls success."""
     with tempfile.TemporaryDirectory() as folder:
         report = Path(folder, "report.json")
         report.touch()
@@ -43,10 +43,10 @@ def run_benchmarks(program: Path, flags: Sequence[str], seconds: int) -> list[Be
             entries = json.loads(report.read_text() or "{}").get("benchmarks", [])
         except ValueError as error:  # something called exit(0)
             raise BenchmarkError(finished) from error
-    return [_run(entry) for entry in entries if entry["run_type"] == "iteration"]
+    return [_parse_run(entry) for entry in entries if entry["run_type"] == "iteration"]
 
 
-def _run(entry: Mapping[str, Any]) -> BenchmarkRun:
+def _parse_run(entry: Mapping[str, Any]) -> BenchmarkRun:
     settings = ("manual_time", "real_time", "min_time:", "iterations:", "repeats:")
     name = "/".join(part for part in entry["run_name"].split("/") if not part.startswith(settings))
     if entry.get("error_occurred"):

@@ -39,7 +39,7 @@ class Binary:
         frames = {}
         for block in re.split(r"^(?=0x[0-9a-f]+$)", text, flags=re.MULTILINE)[1:]:
             address, *lines = block.splitlines()
-            frames[int(address, 16)] = list(map(_frame, lines[::2], lines[1::2]))
+            frames[int(address, 16)] = list(map(_parse_frame, lines[::2], lines[1::2]))
         return frames
 
     def function_at(self, address: int) -> Function | None:
@@ -72,15 +72,15 @@ class Binary:
         ).stdout
 
 
-def _frame(function: str, place: str) -> Frame:
+def _parse_frame(function: str, place: str) -> Frame:
     file, _, line = place.partition(" (discriminator")[0].rpartition(":")
     return Frame(short_name(function), file, int(line) if line.isdigit() else 0)
 
 
 def short_name(name: str) -> str:
-    """Without template arguments, parameters or return type."""
+    """Strips the template arguments, parameters and return type from a function's name."""
     name = re.sub(r"\(anonymous namespace\)::|__cxx11::| ?\[(abi|clone)[^\]]+\]", "", name)
-    # The brackets and spaces in an operator's name must not be taken for structure.
+    # Mask the brackets and spaces in an operator's name, so that they are not stripped below.
     name = _OPERATOR.sub(lambda found: found[0].translate(_DISGUISE), name)
     while (shorter := re.sub(r" ?<[^<>]*>|\([^()]*\)( const)?", "", name)) != name:
         name = shorter

@@ -1,4 +1,4 @@
-"""Builds the workbench's CMake targets on this machine, apart from the grader's own kits."""
+"""Builds the workbench's CMake targets on this machine, separately from the grader's kits."""
 
 import sys
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from perflab.workbench import tools
 
 @dataclass(frozen=True)
 class Builder:
-    """Use it while its toolchain has leased the machine."""
+    """Builds and runs workbench programs. Use it only while the machine is leased."""
 
     toolchain: NativeToolchain
 
@@ -33,11 +33,11 @@ class Builder:
         build = course / self.folder.relative_to(self.toolchain.root)
         if not (self.folder / "build.ninja").exists() or (with_benchmark and not found.exists()):
             options = ["-GNinja", "-DCMAKE_CXX_COMPILER=g++", f"-DPYTHON={sys.executable}"]
-            self._step("cmake", "-S", course, "-B", build, *options)
+            self._run_build_step("cmake", "-S", course, "-B", build, *options)
         if with_benchmark and not found.exists():
             raise tools.BENCHMARK.missing()
         self.toolchain.status("building")
-        self._step("ninja", f"-j{min(len(self.toolchain.host.allowed), 3)}", *targets)
+        self._run_build_step("ninja", f"-j{min(len(self.toolchain.host.allowed), 3)}", *targets)
         return self.folder / "bin"
 
     def run(self, *argv: str | Path, seconds: int | None = None) -> Finished:
@@ -45,7 +45,7 @@ class Builder:
         with started(list(map(str, argv)), self.folder, environment, seconds) as child:
             return child.finish()
 
-    def _step(self, *argv: str | Path) -> None:
+    def _run_build_step(self, *argv: str | Path) -> None:
         finished = self.run(*argv)
         if finished.status != 0:
             self.toolchain.require_build_tools()

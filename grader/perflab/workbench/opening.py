@@ -15,7 +15,7 @@ from perflab.workbench.programs import SolutionError, Variant, variants
 
 @contextmanager
 def open_variants(name: str, solution: Path | None) -> Iterator[tuple[Variant, Variant]]:
-    """The lab's baseline and solution, with the machine to themselves."""
+    """Yields the lab's baseline and solution, while holding a lease on the whole machine."""
     course = open_course()
     lab = course.lab(name)
     source = read_solution(lab, solution)

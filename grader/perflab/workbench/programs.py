@@ -21,7 +21,7 @@ Side = Literal["baseline", "solution"]
 
 
 class SolutionError(Exception):
-    """The solution has to be fixed before there is anything to look at."""
+    """The solution does not build or run, so it must be fixed before it can be analysed."""
 
     def __init__(self, finding: Finding) -> None:
         super().__init__(finding.message)
@@ -37,7 +37,7 @@ class Variant:
 
     @property
     def paths(self) -> dict[str, Path]:
-        """The files are compiled where they lie, so that debuggers and profilers can show them."""
+        """The sources' paths. They compile in place, so debuggers and profilers can show them."""
         return {file: self.lab.root / self.source.path_of(file) for file in self.source.files}
 
     @property
@@ -63,7 +63,7 @@ class Variant:
         return outputs
 
     def link(self, name: str, part: str, *inputs: str | Path) -> Path:
-        """`part` is the library that has the main()."""
+        """Links `inputs` into the program `name`. `part` is the library that defines main()."""
         archives = [
             self.builder.folder / "bin" / f"lib{target}.a"
             for target in (part, f"{self.lab.name}.rig", "rig")
@@ -73,8 +73,8 @@ class Variant:
         return self.folder / name
 
     def failure(self, finished: Finished) -> Exception:
-        """For a program of this variant that ended badly."""
-        # `timeout` dies of the signal that ended its command, or exits with 128 more.
+        """Returns the exception to raise when one of this variant's programs has failed."""
+        # `timeout` dies of the signal that killed its command, or exits with 128 plus its number.
         number = -finished.status if finished.status < 0 else finished.status - 128
         if finished.killed or number == signal.SIGALRM:
             outcome, what = Outcome.TIMEOUT, "took too long or ran out of memory, and was stopped"
@@ -98,7 +98,7 @@ class Variant:
         return read_json(self.builder.folder / "kits" / self.lab.name / "recipe.json", Recipe)
 
     def _gcc(self, *arguments: str | Path) -> None:
-        # How a program is linked is for each tool to say.
+        # Drop -static-pie, because each tool chooses how its program is linked.
         flags = [flag for flag in self._recipe.flags["optimised"] if flag != "-static-pie"]
         limit = f"--data={limits.COMPILE_MIB << 20}"
         seconds = self.lab.manifest.build.seconds

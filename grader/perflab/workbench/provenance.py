@@ -1,4 +1,4 @@
-"""What every stored measurement of the site says about where it comes from."""
+"""When and on which machine one of the site's stored measurements was made."""
 
 from datetime import date
 

@@ -44,18 +44,18 @@ def site(
         argv = [sys.executable, "-P", "-c", _MKDOCS, *action]
         finished = subprocess.run(argv, cwd=root, env=os.environ | settings, check=False)
     if build is not None and build.is_dir():
-        (build / _RECORD).write_text("\n".join(sorted(_files(build))))
+        (build / _RECORD).write_text("\n".join(sorted(_visible_files(build))))
     raise typer.Exit(1 if finished.returncode else 0)
 
 
 def _require_replaceable(folder: Path) -> None:
-    """MkDocs empties the folder that it writes to, except for hidden files."""
+    """Raises if the folder holds the user's files, as MkDocs deletes all but hidden ones."""
     record = folder / _RECORD
     built = set(record.read_text().splitlines()) if record.is_file() else set()
-    if folder.is_file() or _files(folder) - built:
+    if folder.is_file() or _visible_files(folder) - built:
         raise UsageError(f"--build: {folder} holds other files. Name a new or empty folder.")
 
 
-def _files(folder: Path) -> set[str]:
+def _visible_files(folder: Path) -> set[str]:
     names = (str(path.relative_to(folder)) for path in folder.rglob("*") if not path.is_dir())
     return {name for name in names if not name.startswith(".")}

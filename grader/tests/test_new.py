@@ -6,7 +6,7 @@ import pytest
 
 from perflab.authoring import scaffold as scaffolding
 from perflab.authoring.add_lab import add_lab
-from perflab.authoring.commands.verify import _note_author_comments
+from perflab.authoring.commands.verify import note_author_comments
 from perflab.authoring.scaffold import scaffold
 from perflab.course.course import load_course
 from perflab.errors import UsageError
@@ -134,12 +134,12 @@ def test_unit_is_mentioned_only_when_it_was_not_given(scratch):
 def test_the_files_with_author_comments_left_are_noted(scratch, capsys):
     scaffold(scratch, "one", None, "x86_64")
     course = load_course(scratch)
-    _note_author_comments(course.lab(CLAMP))
+    note_author_comments(course.lab(CLAMP))
     assert capsys.readouterr().err == ""
     edit(scratch / "labs/one/task.hpp", "AUTHOR:", "")
     for done in ("describe", "a share", "the student"):  # which leaves the one on the hints
         edit(scratch / "labs/one/lab.toml", f"AUTHOR: {done}", "")
-    _note_author_comments(course.lab("one"))
+    note_author_comments(course.lab("one"))
     note = capsys.readouterr().err
     named = [file in note for file in ("lab.toml", "README.md", "staff/reference.cpp", "task.hpp")]
     assert named == [True, True, True, False]

@@ -59,7 +59,7 @@ def verify(
     else:
         terminal.out.print(render_claim_totals(claims))
     for lab in chosen:
-        _note_author_comments(lab)
+        note_author_comments(lab)
     raise typer.Exit(exit_status)
 
 
@@ -93,7 +93,7 @@ def _verify_mutants(course: Course, labs: list[Lab], *, json: bool) -> NoReturn:
     raise typer.Exit(1 if unresolved else 3 if unfit else 0)
 
 
-def _note_author_comments(lab: Lab) -> None:
+def note_author_comments(lab: Lab) -> None:
     """Warns of leftover AUTHOR comments, since the unedited sample also passes `verify`."""
     left = [
         path.relative_to(lab.folder).as_posix()

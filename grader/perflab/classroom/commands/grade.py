@@ -1,29 +1,14 @@
-import errno
-from collections import Counter
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from perflab.classroom.commands import shared
-from perflab.classroom.lanes import lanes_for
-from perflab.classroom.queue import Backlog, Shard, backlog, run_jobs
-from perflab.classroom.scores import Scorer
+from perflab.classroom.grading_run import grade_backlog
+from perflab.classroom.queue import Shard, backlog
 from perflab.classroom.store import ClassStore
-from perflab.classroom.threshold_check import check_thresholds
-from perflab.course.lab import Lab
-from perflab.errors import GraderError
-from perflab.grading.grader import Grader
-from perflab.grading.readiness import readiness
-from perflab.grading.result import Outcome
-from perflab.grading.targets import lacks_its_calibration
 from perflab.ui import options
-from perflab.ui.context import open_grader
-from perflab.ui.terminal import say, status, style_of, warn
-
-# This many failures in a row point to the runner, so the rest of the queue would fail too.
-_FAULTS_IN_A_ROW = 5
+from perflab.ui.terminal import say
 
 
 def grade(
@@ -46,7 +31,7 @@ def grade(
     students = part.of(store.students())
     with store.lock("grade", shared.waiting):
         work = backlog(store, scorer, students, chosen, retry=retry)
-        _grade_backlog(scorer, store, work, chosen, lanes, retry=retry)
+        raise typer.Exit(grade_backlog(scorer, store, work, chosen, lanes, retry=retry))
 
 
 def regrade(
@@ -57,7 +42,7 @@ def regrade(
     who, chosen = [store.student(student)], scorer.course.select(labs)
     with store.lock("grade", shared.waiting):
         work = backlog(store, scorer, who, chosen, everything=True)
-        _grade_backlog(scorer, store, work, chosen)
+        raise typer.Exit(grade_backlog(scorer, store, work, chosen))
 
 
 def merge(
@@ -70,112 +55,3 @@ def merge(
         for folder in folders:
             say(f"{folder}: took {store.merge(ClassStore(folder))} files.")
     shared.migrate_if_needed(store, scorer)
-
-
-def _unfit_labs(
-    labs: Sequence["Lab"],
-    grader: "Grader",
-    store: "ClassStore",
-    *,
-    retry: bool,
-) -> set[str]:
-    unfit, uncalibrated, estimated = set(), [], []
-    for lab in labs:
-        with status.about(lab.name):
-            ready = readiness(grader, lab, build=True)
-            obstacle = None if ready.gradable else ready.remark
-            if ready.gradable and lacks_its_calibration(lab, grader.environment(), grader.profiles):
-                obstacle = (
-                    "Its calibration is for another version of the lab, or another runner, and the "
-                    f"default targets would demand something else. Run `perflab calibrate "
-                    f"{lab.name} --container`. Until then its submissions wait with no score."
-                )
-            elif ready.gradable and lab.opponents:
-                obstacle = check_thresholds(grader, lab, store.runners, retry=retry).obstacle
-        if obstacle:
-            unfit.add(lab.name)
-            warn(
-                f"This runner cannot judge the {lab.entry.status} lab {lab.name}, which is "
-                f"unsupported here. {obstacle}"
-            )
-        elif lab.manifest.thresholds and not lab.opponents:
-            estimated.append(lab.name)
-        elif lab.manifest.metric == "speedup" and not lab.opponents and not ready.calibrated:
-            uncalibrated.append(lab.name)
-    if estimated:
-        warn(
-            f"The staff's solutions of {', '.join(estimated)} are missing, so those verdicts are "
-            "only estimates. Grade from the staff's copy of the course."
-        )
-    if uncalibrated:
-        warn(
-            f"No runner is calibrated for {', '.join(uncalibrated)}, so the default "
-            "targets apply. Give the lab thresholds, or run `perflab calibrate --container`."
-        )
-    return unfit
-
-
-def _grade_backlog(
-    scorer: "Scorer",
-    store: "ClassStore",
-    work: "Backlog",
-    chosen: Sequence["Lab"],
-    lanes: int | None = None,
-    *,
-    retry: bool = False,
-) -> None:
-    grader = open_grader(scorer.course, container=True)
-    grader.toolchain.warns_of_missing_includes = False
-    with status.about():
-        grader.toolchain.environment()  # raises if there is no container engine
-    for path in dict.fromkeys(work.lost_sources):
-        warn(f"{path} is lost or altered, and so is not graded. Restore it from a backup.")
-    jobs = work.jobs
-    # If nothing has been graded yet, check every lab: before term, one can still be switched off.
-    waiting = {job.lab.name for job in jobs}
-    to_try = [lab for lab in chosen if lab.name in waiting or not work.anything_graded]
-    unfit = _unfit_labs(to_try, grader, store, retry=retry)
-    possible = [job for job in jobs if job.lab.name not in unfit]
-    lanes = min(lanes or lanes_for(grader.toolchain.host), len(possible))
-    if lanes > 1:
-        grader.toolchain.cores_per_verdict = 1
-    outcomes: Counter[Outcome] = Counter()
-    faults = undecided = 0
-    status.subject = ""
-    try:
-        for job, result, last in run_jobs(store, grader, possible, lanes):
-            outcomes[result.outcome] += last
-            undecided += last and result.undecided is not None
-            done = f"[{outcomes.total()}/{len(possible)}] {job.student.id}  {job.lab.name}"
-            verdict = f"{result.tier or result.outcome}{'' if last else ', to be tried again'}"
-            say(f"{done}  {verdict}", style_of(result.outcome))
-            faults = faults + 1 if result.outcome in (Outcome.ERROR, Outcome.UNSUPPORTED) else 0
-            if faults == _FAULTS_IN_A_ROW:
-                raise GraderError(f"Stopped after {faults} failures in a row. {result.message}")
-    except OSError as error:
-        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
-            raise
-        raise GraderError(
-            "The disk is full. Nothing is lost: make room, and run this again."
-        ) from error
-    counts = [f"{count} {outcome}" for outcome, count in (+outcomes).most_common()]
-    unjudged = len(jobs) - sum(count for outcome, count in outcomes.items() if outcome.is_verdict)
-    unjudged += work.left_to_staff + undecided + len(work.lost_sources)
-    say(
-        f"Graded {len(possible)}: {', '.join(counts)}." if possible else "Nothing is left to grade."
-    )
-    regraded = {(job.student, job.lab.name): job.lab for job in possible if job.judged}
-    if changed := sum(
-        scorer.lab_score(store.record(student), lab).proposal is not None
-        for (student, _), lab in regraded.items()
-    ):
-        warn(
-            f"Scores that the regrade would change: {changed}. They stand until `perflab class "
-            "confirm`, and `perflab class report` lists them."
-        )
-    if unjudged:
-        warn(
-            f"Without a verdict, or with a tier undecided: {unjudged}. "
-            "`perflab class report` lists them."
-        )
-    raise typer.Exit(4 if outcomes[Outcome.ERROR] else 3 if unjudged else 0)

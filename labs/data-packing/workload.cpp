@@ -7,9 +7,9 @@
 
 namespace {
 
-// Several times as much data as any L2 cache holds.
-constexpr std::size_t timed_hours = 100'000;
-constexpr std::size_t timed_queries = 50;
+// Enough that columns of 32-bit integers, at 13 MB, wait for memory while columns of bytes do not.
+constexpr std::size_t timed_hours = 400'000;
+constexpr std::size_t timed_queries = 16;
 constexpr int highest_limit = 250;
 constexpr std::size_t most_hours = 1'000'000;
 // Few enough for a solution that builds a large table for each search.

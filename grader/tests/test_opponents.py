@@ -125,7 +125,7 @@ def test_incbin_finds_the_baseline_and_no_opponent(contained, lab):
 def test_an_opponent_warms_up_after_the_solutions_last_untimed_call(native, lab):
     """So whatever a solution evicts off the clock is back before an opponent is timed."""
     # Racing against itself, it fails in its last warm-up on all sides. The first to fail is blamed.
-    thrower = clamp(f"static int calls; if ({IS_TIMED} && ++calls == 4) throw 1; {CLAMP_LOOP}")
+    thrower = clamp(f"static int calls; if ({IS_TIMED} && ++calls == 3) throw 1; {CLAMP_LOOP}")
     with run_checks(native, lab, thrower, checked=False) as accepted:
         for _ in range(16):
             with pytest.raises(WorkerFailedError) as caught:

@@ -38,10 +38,21 @@ endforeach()
 list(JOIN wrapped ",--wrap=" wrapped)
 set(PERFLAB_LINK_thread -no-pie "-Wl,--wrap=${wrapped}")
 
-# What a sanitizer's build has besides.
+# What each build has besides.
+set(PERFLAB_SUPPORT_optimised "${PERFLAB_HARNESS}/worker/thread_start.cpp")
 set(PERFLAB_SUPPORT_address "${PERFLAB_HARNESS}/worker/aligned_alloc.cpp")
 set(PERFLAB_SUPPORT_thread ${PERFLAB_SUPPORT_address} "${PERFLAB_HARNESS}/worker/interleaving.cpp")
 set_source_files_properties(${PERFLAB_SUPPORT_thread} PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=all")
+
+# The target NAME.headers precompiles the common headers with these flags and the grader's -g1.
+# GCC picks the file in the folder that was made with the flags in use.
+function(perflab_precompile name)
+  set(output "headers/common_headers.hpp.gch/${name}.gch")
+  add_custom_command(OUTPUT "${output}"
+    COMMAND "${CMAKE_CXX_COMPILER}" ${ARGN} -g1 -c headers/common_headers.hpp -o "${output}"
+    DEPENDS "${CMAKE_BINARY_DIR}/headers/common_headers.hpp" VERBATIM)
+  add_custom_target(${name}.headers DEPENDS "${output}")
+endfunction()
 
 foreach(build IN LISTS PERFLAB_BUILDS)
   add_library(flags.${build} INTERFACE)
@@ -51,17 +62,12 @@ foreach(build IN LISTS PERFLAB_BUILDS)
   add_library(worker.${build} OBJECT EXCLUDE_FROM_ALL
     "${PERFLAB_HARNESS}/worker/main.cpp"
     "${PERFLAB_HARNESS}/common/buffers.cpp"
+    "${PERFLAB_HARNESS}/common/placement.cpp"
     "${PERFLAB_HARNESS}/common/team.cpp"
     ${PERFLAB_SUPPORT_${build}})
   target_include_directories(worker.${build} PRIVATE "${PERFLAB_HARNESS}" "${PERFLAB_HARNESS}/include")
   target_link_libraries(worker.${build} PRIVATE flags.${build})
-
-  # GCC picks the file in this folder that was made with the flags in use. The grader adds -g1.
-  add_custom_command(OUTPUT "headers/common_headers.hpp.gch/${build}"
-    COMMAND "${CMAKE_CXX_COMPILER}" ${PERFLAB_COMPILE_${build}} -g1 headers/common_headers.hpp
-      -o "headers/common_headers.hpp.gch/${build}"
-    DEPENDS "${CMAKE_BINARY_DIR}/headers/common_headers.hpp" VERBATIM)
-  add_custom_target(flags.${build}.headers DEPENDS "headers/common_headers.hpp.gch/${build}")
+  perflab_precompile(flags.${build} ${PERFLAB_COMPILE_${build}})
 endforeach()
 configure_file("${PERFLAB_HARNESS}/common_headers.hpp" headers/common_headers.hpp
   COPYONLY NO_SOURCE_PERMISSIONS)
@@ -87,7 +93,7 @@ function(perflab_sources variable stem)
     set(found "${stem}.cpp")
   elseif(IS_DIRECTORY "${stem}")
     file(GLOB_RECURSE found CONFIGURE_DEPENDS RELATIVE "${stem}" "${pattern}/*.cpp")
-    list(FILTER found EXCLUDE REGEX "(^|/)[.]")
+    list(FILTER found EXCLUDE REGEX "(^|/)([.]|(CMakeFiles|_deps|cmake-build-[^/]*)/)")
     list(TRANSFORM found PREPEND "${stem}/")
   endif()
   set(${variable} "${found}" PARENT_SCOPE)
@@ -101,6 +107,9 @@ function(perflab_worker target stem build)
     target_include_directories(${target} PRIVATE "${kit}")
     target_link_libraries(${target} PRIVATE flags.${build} ${lab}.flags
       "$<LINK_LIBRARY:WHOLE_ARCHIVE,${lab}.driver.${build}>" ${libraries})
+    if(build STREQUAL "optimised")
+      target_link_options(${target} PRIVATE -Wl,--wrap=pthread_create)
+    endif()
   endif()
 endfunction()
 
@@ -153,6 +162,10 @@ PERFLAB_DRIVER(DefaultDriver<Buffers>)
     set_target_properties(${lab}.baseline.${build} PROPERTIES
       OUTPUT_NAME baseline-${build} RUNTIME_OUTPUT_DIRECTORY "${kit}")
 
+    if(LAB_FLAGS)
+      perflab_precompile(${lab}.${build} ${PERFLAB_COMPILE_${build}} ${LAB_FLAGS})
+    endif()
+
     string(JOIN "\", \"" flags ${PERFLAB_COMPILE_${build}} ${PERFLAB_LINK_${build}} ${LAB_FLAGS})
     list(APPEND recipes "\"${build}\": [\"${flags}\"]")
   endforeach()
@@ -160,7 +173,7 @@ PERFLAB_DRIVER(DefaultDriver<Buffers>)
   string(JOIN ", " recipes ${recipes})
   string(JOIN "\", \"" linked ${libraries})
   file(GENERATE OUTPUT "${kit}/recipe.json" CONTENT
-    "{\"protocol\": 4, \"compiler\": \"${CMAKE_CXX_COMPILER}\", \"flags\": {${recipes}},
+    "{\"protocol\": 5, \"compiler\": \"${CMAKE_CXX_COMPILER}\", \"flags\": {${recipes}},
  \"libraries\": [\"${linked}\"]}\n")
 
   # The staff's solutions that submissions race against. They stay outside the kit.

@@ -32,6 +32,13 @@ def duration(nanoseconds: float, digits: int = 3) -> str:
     return f"{significant(nanoseconds, digits)} ns"
 
 
+def effort(minutes: int, *, short: bool = False) -> str:
+    """Formats a lab's time estimate."""
+    if minutes >= 180:
+        return f"{minutes / 60:.0f} {'h' if short else 'hours'}"
+    return f"{minutes} {'min' if short else 'minutes'}"
+
+
 def size(count: float) -> str:
     """Formats a number of bytes."""
     for unit, scale in (("GiB", 1 << 30), ("MiB", 1 << 20), ("KiB", 1 << 10)):

@@ -62,6 +62,7 @@ def test_a_lab_tells_right_from_wrong_on_arm64(course, native, build, name):
     sources = [*lab.staff("reference"), *lab.staff("expert"), mistake]
     programs = ["baseline-optimised", *(f"candidate-{n}" for n in range(len(sources)))]
     compiler = [recipe["compiler"], *recipe["flags"]["optimised"], "-g0", "-I."]
+    compiler.append("-Wl,--wrap=pthread_create")
     compilers = [
         subprocess.Popen([*compiler, lab.root / s.name, "driver-optimised.a", "-o", p], cwd=kit)
         for s, p in zip(sources, programs[1:], strict=True)

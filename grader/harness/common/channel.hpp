@@ -16,7 +16,7 @@ inline constexpr std::size_t max_buffers = 16;
 enum class Command : std::uint32_t { prepare, call };
 
 struct Extent {
-    std::size_t offset;
+    std::size_t offset;  // or, for a file, its descriptor
     std::size_t bytes;
 };
 
@@ -28,12 +28,17 @@ struct Channel {
     bool heap_copies;
     bool unbuffered;
 
+    // Set by the worker as it starts: whether the driver has a thread for each core.
+    std::uint32_t has_team;
+
     Command command;
     std::uint64_t schedule_seed;
     std::array<Extent, max_buffers> extents;
 
     // The worker has stopped in the middle of a call, for the judge to serve it.
     std::uint32_t asking;
+    // Or else for the judge to move its newest thread to this one of the lab's cores, from 1.
+    std::uint32_t wanted_core;
 
     // The worker's last words: the exception that nobody caught.
     std::array<char, 512> exception;

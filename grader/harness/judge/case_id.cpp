@@ -22,8 +22,11 @@ bool read_field(const std::string& word, std::string_view key, std::uint64_t& nu
 }
 
 bool is_within(const CaseId& id, const Plan& plan) {
+    if (id.workload >= (id.timed ? plan.workload_count() : 1)) {
+        return false;
+    }
     if (id.scale != Scale::listed) {
-        const SizeRange sizes = size_range(plan, id.timed);
+        const SizeRange sizes = size_range(plan.for_workload(id.workload), id.timed);
         return sizes.least <= id.size && id.size <= sizes.most;
     }
     return !id.timed && std::ranges::any_of(plan.large_shapes, [&](const auto& shape) {
@@ -45,7 +48,8 @@ std::string CaseId::text() const {
         result += "-seed" + std::to_string(seed);
     }
     return result + "-calls" + std::to_string(calls) + (favours_ends ? "-ends" : "") +
-           (timed ? "-timed" : "") + (scale == Scale::listed ? "-listed" : "");
+           (timed ? "-timed" : "") + (workload > 0 ? "-work" + std::to_string(workload) : "") +
+           (scale == Scale::listed ? "-listed" : "");
 }
 
 std::vector<CaseId> cases_named(const std::string& text, const Plan& plan) {
@@ -69,6 +73,8 @@ std::vector<CaseId> cases_named(const std::string& text, const Plan& plan) {
             id.seeds.push_back(number);
         } else if (read_field(word, "calls", number)) {
             id.calls = number;
+        } else if (read_field(word, "work", number)) {
+            id.workload = number;
         }
         id.favours_ends |= word == "ends";
         id.timed |= word == "timed";

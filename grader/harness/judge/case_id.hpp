@@ -17,6 +17,7 @@ struct CaseId {
     std::vector<std::uint64_t> seeds;
     std::size_t calls = 1;
     bool timed = false;
+    std::size_t workload = 0;  // of a timed case
     bool favours_ends = false;
     // Dimensions that are not given here are drawn, to this scale.
     std::vector<std::size_t> dimensions{};

@@ -108,6 +108,15 @@ private:
     std::vector<CaseId> cases_;
 };
 
+std::vector<std::size_t> timed_like_sizes(const Plan& plan) {
+    const auto [least, most] = size_range(plan, true);
+    if (most == plan.timed_size) {
+        return {plan.timed_size};
+    }
+    Random random(1);
+    return {log_uniform(random, least, plan.timed_size), plan.timed_size + 1, most};
+}
+
 }  // namespace
 
 SizeRange size_range(const Plan& plan, bool timed) {
@@ -125,25 +134,22 @@ SizeRange size_range(const Plan& plan, bool timed) {
 std::vector<CaseId> untimed_cases(const Plan& plan) { return CaseList(plan).take(); }
 
 std::vector<CaseId> timed_like_cases(const Plan& plan) {
-    const auto [least, most] = size_range(plan, true);
-    std::vector<std::size_t> sizes{plan.timed_size};
-    if (most > plan.timed_size) {
-        Random random(1);
-        sizes = {log_uniform(random, least, plan.timed_size), plan.timed_size + 1, most};
-    }
     std::vector<CaseId> cases;
-    cases.reserve(sizes.size());
-    for (const std::size_t size : sizes) {
-        // With a skew of one, since the trials have this shape only on a line's boundary.
-        cases.push_back({.size = size, .seeds = {size * cases_per_size + 1}, .timed = true});
+    for (std::size_t workload = 0; workload < plan.workload_count(); ++workload) {
+        for (const std::size_t size : timed_like_sizes(plan.for_workload(workload))) {
+            // With a skew of one, since the trials have this shape only on a line's boundary.
+            const std::uint64_t seed = size * cases_per_size + 1;
+            cases.push_back({.size = size, .seeds = {seed}, .timed = true, .workload = workload});
+        }
     }
     return cases;
 }
 
-CaseId secret_case(const Plan& plan, std::size_t calls) {
+CaseId secret_case(const Plan& plan, std::size_t calls, std::size_t workload) {
     std::vector<std::uint64_t> seeds(1 + calls);
     std::ranges::generate(seeds, [] { return Random::secret().next(); });
-    return {.size = plan.timed_size, .seeds = seeds, .calls = calls, .timed = true};
+    const std::size_t size = plan.for_workload(workload).timed_size;
+    return {.size = size, .seeds = seeds, .calls = calls, .timed = true, .workload = workload};
 }
 
 }  // namespace perflab

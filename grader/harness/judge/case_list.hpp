@@ -26,6 +26,6 @@ std::vector<CaseId> timed_like_cases(const Plan& plan);
 
 // The exception: a case for a trial. A worker could work out a seed from the input that it made, so
 // the setup and each call have their own, from the kernel's entropy.
-CaseId secret_case(const Plan& plan, std::size_t calls);
+CaseId secret_case(const Plan& plan, std::size_t calls, std::size_t workload = 0);
 
 }  // namespace perflab

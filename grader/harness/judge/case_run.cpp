@@ -11,7 +11,8 @@ CaseRun::CaseRun(CaseId id)
       test_{.size = id_.size,
             .timed = id_.timed,
             .random = Random(id_.seeds.front()),
-            .dimensions = {id_.seeds.front(), id_.scale, id_.dimensions}},
+            .dimensions = {id_.seeds.front(), id_.scale, id_.dimensions},
+            .workload = id_.workload},
       workload_(make_workload()) {
     if (id_.favours_ends) {
         test_.random.favour_ends();
@@ -43,7 +44,9 @@ void CaseRun::blamed_for(const std::function<void()>& steps) const {
         for (const Dimension& dimension : failure.shape) {
             id.dimensions.push_back(dimension.value);
         }
-        failure.shape.push_back({workload_->plan().size_name, id.size});
+        const Plan plan = workload_->plan();
+        failure.shape.push_back({plan.size_name, id.size});
+        failure.workload = id.timed ? plan.workload_name(id.workload) : "";
         throw;
     }
 }

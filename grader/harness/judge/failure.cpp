@@ -14,6 +14,7 @@ Json Failure::to_json() const {
                                      {"shape", dimensions},
                                      {"calls", case_id->calls},
                                      {"timed", case_id->timed},
+                                     {"workload", workload},
                                      {"given", given}});
     }
     return Json::object({{"kind", kind},

@@ -27,6 +27,7 @@ struct Failure : std::exception {
 
     std::optional<CaseId> case_id;
     std::vector<Dimension> shape;
+    const char* workload = "";
     // How many of the untimed cases the worker had begun, or zero if this is not one of them.
     std::size_t position = 0;
     Json given;

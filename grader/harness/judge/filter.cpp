@@ -10,6 +10,8 @@
 #include <initializer_list>
 #include <system_error>
 
+#include "judge/input_file.hpp"
+
 namespace perflab {
 namespace {
 
@@ -39,6 +41,9 @@ public:
     }
     void allow_if(const char* call, std::initializer_list<scmp_arg_cmp> conditions) {
         add(SCMP_ACT_ALLOW, call, conditions);
+    }
+    void pretend_if(const char* call, std::initializer_list<scmp_arg_cmp> conditions) {
+        add(SCMP_ACT_ERRNO(0), call, conditions);
     }
     void hide(const char* call) { add(SCMP_ACT_ERRNO(ENOSYS), call, {}); }
     void load() { require(seccomp_load(context_), "seccomp_load"); }
@@ -85,13 +90,30 @@ void allow_computing(Filter& filter) {
     }
 }
 
+// An input file stays open for the next call, so that fdopen() and fclose() do no harm.
+void allow_closing(Filter& filter) {
+    filter.allow_if("close", {{0, SCMP_CMP_LT, first_input_descriptor, 0}});
+    filter.pretend_if("close", {{0, SCMP_CMP_GE, first_input_descriptor, 0}});
+}
+
+void allow_reading(Filter& filter) {
+    filter.allow({"read", "readv", "pread64", "preadv", "lseek", "fstat", "dup"});
+    filter.allow({"fadvise64", "readahead"});
+    // This is fstat() in older C libraries.
+    filter.allow_if("newfstatat", {equals(3, AT_EMPTY_PATH)});
+    filter.allow_if("fcntl", {equals(1, F_GETFL)});
+    for (const int advice : {MADV_NORMAL, MADV_RANDOM, MADV_SEQUENTIAL, MADV_POPULATE_READ}) {
+        filter.allow_if("madvise", {equals(2, advice)});
+    }
+}
+
 // The sanitizers cannot be linked statically, so their builds must load libraries and read /proc.
 // They are never timed, and cannot write a file for a timed worker to find.
 void allow_sanitizers(Filter& filter) {
     constexpr std::uint64_t writing = O_ACCMODE | O_CREAT | O_TRUNC;
     filter.allow_if("open", {has_bits(1, writing, O_RDONLY)});
     filter.allow_if("openat", {has_bits(2, writing, O_RDONLY)});
-    filter.allow({"read", "pread64", "lseek", "close", "pipe", "pipe2"});
+    filter.allow({"read", "pread64", "lseek", "pipe", "pipe2"});
     filter.allow({"fstat", "newfstatat", "readlink", "readlinkat"});
     filter.allow({"getrlimit", "setrlimit", "uname"});
     filter.allow_if("prlimit64", {equals(0, 0)});
@@ -100,13 +122,19 @@ void allow_sanitizers(Filter& filter) {
 
 }  // namespace
 
-void confine(Build build, bool threaded, std::uint64_t exec_key) {
+void confine(Build build, Permissions permissions, std::uint64_t exec_key) {
     Filter filter;
     allow_computing(filter);
     if (build == Build::sanitized) {
         allow_sanitizers(filter);
     }
-    if (threaded) {
+    if (permissions.files) {
+        allow_reading(filter);
+    }
+    if (permissions.files || build == Build::sanitized) {
+        allow_closing(filter);
+    }
+    if (permissions.threads) {
         filter.allow_if("clone", {has_bits(0, CLONE_THREAD, CLONE_THREAD)});
     }
     // A filter cannot read clone3's flags. The C library falls back to clone if it seems absent.

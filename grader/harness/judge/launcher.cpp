@@ -63,16 +63,20 @@ void drop_capabilities() {
     checked(syscall(SYS_capset, &header, none.data()), "capset");
 }
 
-void connect_descriptors(int region, int transcript) {
+void connect_descriptors(const Inherited& descriptors) {
+    const auto& [region, transcript, files] = descriptors;
     const int nothing = checked(open("/dev/null", O_RDONLY | O_CLOEXEC), "/dev/null");
     checked(dup2(nothing, STDIN_FILENO), "dup2");
     checked(dup2(transcript, STDOUT_FILENO), "dup2");
     checked(dup2(transcript, STDERR_FILENO), "dup2");
     checked(dup2(region, region_descriptor), "dup2");
     checked(fcntl(region_descriptor, F_SETFD, 0), "fcntl");
+    for (const int file : files) {
+        checked(fcntl(file, F_SETFD, 0), "fcntl");
+    }
 }
 
-void become(const Program& program, pid_t judge) {
+void become(const Program& program, pid_t judge, bool reads_files) {
     // Its own session, or the terminal's job control could resume it off the clock.
     checked(setsid(), "setsid");
     drop_capabilities();
@@ -96,7 +100,7 @@ void become(const Program& program, pid_t judge) {
     if (program.build == Build::emulated) {
         arguments = {program.emulator.c_str(), program.path.c_str(), nullptr};
     } else {
-        confine(program.build, lab_cpus().size() > 1, exec_key);
+        confine(program.build, {.threads = lab_cpus().size() > 1, .files = reads_files}, exec_key);
     }
     checked(syscall(SYS_execve, arguments[0], arguments.data(), environment().data(), exec_key),
             "execve");
@@ -105,16 +109,15 @@ void become(const Program& program, pid_t judge) {
 struct Launch {
     const Program* program;
     pid_t judge;
-    int region;
-    int transcript;
+    const Inherited* descriptors;
     int complaints;
 };
 
 int start_child(void* argument) {
     const Launch& launch = *static_cast<Launch*>(argument);
     try {
-        connect_descriptors(launch.region, launch.transcript);
-        become(*launch.program, launch.judge);
+        connect_descriptors(*launch.descriptors);
+        become(*launch.program, launch.judge, !launch.descriptors->files.empty());
     } catch (const std::exception& error) {
         [[maybe_unused]] const auto sent =
             write(launch.complaints, error.what(), strlen(error.what()));
@@ -124,7 +127,7 @@ int start_child(void* argument) {
 
 }  // namespace
 
-pid_t launch(const Program& program, int region, int transcript) {
+pid_t launch(const Program& program, const Inherited& descriptors) {
     // Closed by a successful exec, so no worker can pose as a failed launch.
     std::array<int, 2> ends{};
     checked(pipe2(ends.data(), O_CLOEXEC), "pipe2");
@@ -132,7 +135,7 @@ pid_t launch(const Program& program, int region, int transcript) {
     // The child borrows the judge's memory until its exec, and the judge waits. After a fork(),
     // every page of the judge's inputs would fault again when it is next written.
     alignas(page_bytes) static std::array<std::byte, child_stack_bytes> stack;
-    Launch details{&program, getpid(), region, transcript, ends[1]};
+    Launch details{&program, getpid(), &descriptors, ends[1]};
     const pid_t child = checked(
         clone(start_child, stack.data() + stack.size(), CLONE_VM | CLONE_VFORK | SIGCHLD, &details),
         "clone");

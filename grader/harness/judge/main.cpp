@@ -100,7 +100,7 @@ Json race(const std::vector<std::string>& words) {
     for (std::size_t word = 4; word < words.size(); ++word) {
         opponents.push_back(baseline_at(words[word]));
     }
-    return controlled([&] { return Json::object({{"race", run_race(solution, opponents)}}); });
+    return controlled([&] { return Json::object({{"races", run_round(solution, opponents)}}); });
 }
 
 Json run_command(const std::vector<std::string>& words) {

@@ -43,6 +43,17 @@ private:
     }
 };
 
+// A thread that was already ending does not stop with the others.
+void pin_if_alive(pid_t thread, std::span<const int> cpus) {
+    try {
+        pin(thread, cpus);
+    } catch (const std::system_error& error) {
+        if (error.code() != std::errc::no_such_process) {
+            throw;
+        }
+    }
+}
+
 Nanoseconds chargeable(Nanoseconds elapsed, Nanoseconds waited) {
     return std::max(elapsed - waited, elapsed / busy_machine_allowance);
 }
@@ -55,10 +66,11 @@ Json timing_json(const Timing& timing) {
                          {"waited_ns", timing.waited.count()}});
 }
 
-Process::Process(const Program& program, int region, Transcript& transcript)
+Process::Process(const Program& program, const Region& region, Transcript& transcript)
     : program_(program),
       transcript_(transcript),
-      id_(launch(program, region, transcript.descriptor())) {}
+      id_(launch(program,
+                 {region.descriptor(), transcript.descriptor(), region.file_descriptors()})) {}
 
 Process::~Process() {
     kill(id_, SIGKILL);
@@ -70,12 +82,29 @@ void Process::await_start() {
     const auto start = Clock::now();
     const Nanoseconds elapsed = await_stop(start) - start;
     charge(elapsed, enforce_limits(elapsed));
-    // The filter denies sched_setaffinity, so a worker gets these CPUs and no others. Counting
-    // from the newest thread leaves out those that a sanitizer or an emulator started earlier.
+}
+
+// The filter denies sched_setaffinity, so a worker gets the lab's CPUs and no others.
+void Process::assign_cpus(bool has_team) const {
     const std::vector<pid_t> threads = threads_of(id_);
+    if (!has_team) {
+        for (std::size_t index = 0; index < threads.size(); ++index) {
+            // Only the optimised build asks to have new threads moved.
+            const std::span<const int> cpus = lab_cpus();
+            pin_if_alive(threads[index], program_.build == Build::optimised
+                                             ? cpus.subspan(index % cpus.size(), 1)
+                                             : cpus);
+        }
+        return;
+    }
+    // Counting from the newest thread leaves out those that a sanitizer or an emulator started.
     for (std::size_t helper = 1; helper < std::min(lab_cpus().size(), threads.size()); ++helper) {
         pin(threads[threads.size() - helper], lab_cpus()[helper]);
     }
+}
+
+void Process::move_newest_thread(std::size_t core) const {
+    pin_if_alive(threads_of(id_).back(), {&lab_cpus()[core % lab_cpus().size()], 1});
 }
 
 Timing Process::run_until_stopped(const std::function<bool()>& served) {

@@ -6,6 +6,7 @@
 
 #include "judge/json.hpp"
 #include "judge/program.hpp"
+#include "judge/region.hpp"
 #include "judge/system.hpp"
 #include "judge/transcript.hpp"
 #include "judge/usage.hpp"
@@ -31,13 +32,17 @@ Json timing_json(const Timing& timing);
 // passes a limit.
 class Process {
 public:
-    Process(const Program& program, int region, Transcript& transcript);
+    Process(const Program& program, const Region& region, Transcript& transcript);
     Process(const Process&) = delete;
     Process& operator=(const Process&) = delete;
     ~Process();
 
-    // Waits for the first stop, then gives each helper thread its CPU.
+    // Waits for the first stop.
     void await_start();
+    // Gives a CPU to each thread of the driver's team, or else to each that the solution has
+    // started.
+    void assign_cpus(bool has_team) const;
+    void move_newest_thread(std::size_t core) const;
     // The clock starts before the process resumes, and ends once all of its threads have stopped.
     // If `served` then returns true, the process resumes with the clock still running.
     Timing run_until_stopped(const std::function<bool()>& served);

@@ -4,7 +4,6 @@
 #include <memory>
 #include <numeric>
 #include <stdexcept>
-#include <utility>
 #include <vector>
 
 #include "judge/case_list.hpp"
@@ -38,11 +37,10 @@ std::vector<Timing> call_each(CaseRun& run, Workers& workers, std::span<const st
 
 // It starts with the solution, and changes direction from round to round. Otherwise each of three
 // workers would always run after the same one, which is worth up to a tenth of its time.
-std::vector<std::size_t> next_cycle(std::size_t sides) {
-    static bool backwards = false;
+std::vector<std::size_t> cycle(std::size_t sides, bool backwards) {
     std::vector<std::size_t> order(sides);
     std::iota(order.begin(), order.end(), solution_side);
-    if (std::exchange(backwards, !backwards)) {
+    if (backwards) {
         std::reverse(order.begin() + first_opponent, order.end());
     }
     return order;
@@ -53,16 +51,11 @@ Json per_call(const Timing& total, std::size_t calls) {
     return timing_json({total.wall / count, total.cpu / count, total.waited / count});
 }
 
-}  // namespace
-
-Json run_race(const Program& solution, std::span<const Program> opponents) {
+Json race_on(const Plan& plan, std::size_t index, bool backwards, const Program& solution,
+             std::span<const Program> opponents) {
     const std::size_t sides = 1 + opponents.size();
     const std::size_t timed_calls = sides;
-    const Plan plan = make_workload()->plan();
-    if (plan.warm_up_calls < 1 || plan.warm_up_calls > most_warm_up_calls) {
-        throw std::invalid_argument("the plan's warm_up_calls must be from 1 to 4");
-    }
-    CaseRun run(secret_case(plan, plan.warm_up_calls + timed_calls));
+    CaseRun run(secret_case(plan, plan.warm_up_calls + timed_calls, index));
     AnyWorkload& workload = run.workload();
 
     Random random = Random::secret();
@@ -81,7 +74,7 @@ Json run_race(const Program& solution, std::span<const Program> opponents) {
         // The order rotates, so that each worker has every place once, and follows itself once. In
         // the last warm-up the solution goes first: each opponent then makes a whole call after
         // the solution's last chance to evict its data off the clock.
-        std::vector<std::size_t> order = next_cycle(sides);
+        std::vector<std::size_t> order = cycle(sides, backwards);
         for (std::size_t call = 0; call < plan.warm_up_calls; ++call) {
             std::ranges::rotate(order, order.begin() + 1);
         }
@@ -102,9 +95,27 @@ Json run_race(const Program& solution, std::span<const Program> opponents) {
     for (std::size_t side = first_opponent; side < sides; ++side) {
         opponents_times.push_back(per_call(totals[side], timed_calls));
     }
-    return Json::object({{"items", plan.items_per_call()},
+    return Json::object({{"workload", plan.workload_name(index)},
+                         {"items", plan.for_workload(index).items_per_call()},
                          {"solution", per_call(totals[solution_side], timed_calls)},
                          {"opponents", opponents_times}});
+}
+
+}  // namespace
+
+Json run_round(const Program& solution, std::span<const Program> opponents) {
+    const Plan plan = make_workload()->plan();
+    if (plan.warm_up_calls < 1 || plan.warm_up_calls > most_warm_up_calls) {
+        throw std::invalid_argument("the plan's warm_up_calls must be from 1 to 4");
+    }
+    static bool backwards = false;
+    std::vector<Json> races;
+    races.reserve(plan.workload_count());
+    for (std::size_t index = 0; index < plan.workload_count(); ++index) {
+        races.push_back(race_on(plan, index, backwards, solution, opponents));
+    }
+    backwards = !backwards;
+    return races;
 }
 
 }  // namespace perflab

@@ -9,6 +9,7 @@
 
 #include "judge/failure.hpp"
 #include "perflab/random.hpp"
+#include "perflab/workload.hpp"
 
 namespace perflab {
 namespace {
@@ -25,15 +26,10 @@ void copy_through_cache(std::span<const std::byte> from, std::byte* to) {
     }
 }
 
-// This takes no fault for each new page. But the call that follows is slower and less steady than
-// after a memcpy, so it suits only what is sent before the warm-up.
-void write_at(int file, std::size_t offset, std::span<const std::byte> bytes) {
-    while (!bytes.empty()) {
-        const auto written = static_cast<std::size_t>(checked(
-            pwrite(file, bytes.data(), bytes.size(), static_cast<off_t>(offset)), "pwrite"));
-        bytes = bytes.subspan(written);
-        offset += written;
-    }
+std::size_t count_files() {
+    const auto workload = make_workload();
+    return static_cast<std::size_t>(
+        std::ranges::count(workload->given_buffers().all(), Role::file, &RawBuffer::role));
 }
 
 }  // namespace
@@ -45,9 +41,17 @@ Region::Region()
     void* memory = mmap(nullptr, region_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file_.get(), 0);
     checked(memory == MAP_FAILED ? -1 : 0, "mmap");
     memory_ = static_cast<std::byte*>(memory);
+    static const std::size_t file_count = count_files();
+    files_.resize(file_count);
 }
 
 Region::~Region() { munmap(memory_, region_bytes); }
+
+std::vector<int> Region::file_descriptors() const {
+    std::vector<int> descriptors(files_.size());
+    std::ranges::transform(files_, descriptors.begin(), &InputFile::descriptor);
+    return descriptors;
+}
 
 void Region::send_setup(const BufferSet& given, Placement placement) {
     placement_ = placement;
@@ -57,9 +61,15 @@ void Region::send_setup(const BufferSet& given, Placement placement) {
 void Region::send_inputs(const BufferSet& given) { send(given, Command::call, setup_end_); }
 
 std::size_t Region::send(const BufferSet& given, Command command, std::size_t offset) {
+    auto file = files_.begin();
     for (std::size_t index = 0; const RawBuffer* buffer : given.all()) {
         Extent& extent = extents_.at(index++);
         if (buffer->lasts_for_case() != (command == Command::prepare)) {
+            continue;
+        }
+        if (buffer->role() == Role::file) {
+            file->fill(buffer->bytes());
+            extent = {static_cast<std::size_t>(file++->descriptor()), 0};
             continue;
         }
         if (buffer->role() == Role::shared) {
@@ -81,7 +91,9 @@ std::size_t Region::send(const BufferSet& given, Command command, std::size_t of
             const auto junk = static_cast<int>(Random::secret().between(0x80, 0xfe));
             std::memset(memory_ + extent.offset, junk, extent.bytes);
         } else if (buffer->role() == Role::setup) {
-            // Not a shared buffer: after write_at(), a fifth of the Spectre trials lose bytes.
+            // This takes no fault for each new page. But the next call is slower and less steady
+            // than after a memcpy, and with a shared buffer a fifth of the Spectre trials lose
+            // bytes.
             write_at(file_.get(), extent.offset, buffer->bytes());
         } else {
             copy_through_cache(buffer->bytes(), memory_ + extent.offset);

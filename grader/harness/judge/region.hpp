@@ -2,8 +2,11 @@
 
 #include <array>
 #include <cstddef>
+#include <deque>
+#include <vector>
 
 #include "common/channel.hpp"
+#include "judge/input_file.hpp"
 #include "judge/system.hpp"
 #include "perflab/buffers.hpp"
 
@@ -19,7 +22,7 @@ struct Placement {
     bool guarded = false;
 };
 
-// The memory that the judge shares with one worker, and with nobody else.
+// The memory and the input files that the judge shares with one worker, and with nobody else.
 class Region {
 public:
     Region();
@@ -28,6 +31,7 @@ public:
     ~Region();
 
     int descriptor() const { return file_.get(); }
+    std::vector<int> file_descriptors() const;
     Channel& channel() { return *reinterpret_cast<Channel*>(memory_); }
 
     void send_setup(const BufferSet& given, Placement placement);
@@ -44,6 +48,7 @@ private:
 
     Descriptor file_;
     std::byte* memory_ = nullptr;
+    std::deque<InputFile> files_;
     Placement placement_;
     std::size_t setup_end_ = 0;
     std::array<Extent, max_buffers> extents_{};

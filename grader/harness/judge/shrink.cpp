@@ -102,7 +102,7 @@ std::optional<Failure> shrink(const CaseId& id, const Program& program, const Pr
     // A lab that has no sizes drawn may take only its own, and those ran in order.
     if (const Plan plan = make_workload()->plan(); plan.drawn_cases > 0) {
         shrinker.lower([](CaseId& each) -> std::size_t& { return each.size; },
-                       size_range(plan, id.timed).least);
+                       size_range(plan.for_workload(id.workload), id.timed).least);
     }
     for (std::size_t index = 0; index < shrinker.best_id().dimensions.size(); ++index) {
         shrinker.lower([index](CaseId& each) -> std::size_t& { return each.dimensions[index]; }, 0);

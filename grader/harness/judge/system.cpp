@@ -8,10 +8,21 @@
 
 namespace perflab {
 
-void pin(pid_t thread, int cpu) {
+void write_at(int file, std::size_t offset, std::span<const std::byte> bytes) {
+    while (!bytes.empty()) {
+        const auto written = static_cast<std::size_t>(checked(
+            pwrite(file, bytes.data(), bytes.size(), static_cast<off_t>(offset)), "pwrite"));
+        bytes = bytes.subspan(written);
+        offset += written;
+    }
+}
+
+void pin(pid_t thread, std::span<const int> cpus) {
     cpu_set_t set;
     CPU_ZERO(&set);
-    CPU_SET(cpu, &set);
+    for (const int cpu : cpus) {
+        CPU_SET(cpu, &set);
+    }
     checked(sched_setaffinity(thread, sizeof set, &set), "sched_setaffinity");
 }
 

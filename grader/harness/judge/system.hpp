@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <chrono>
 #include <cstddef>
+#include <span>
 #include <system_error>
 #include <vector>
 
@@ -36,11 +37,14 @@ private:
     int number_;
 };
 
-// Thread 0 is the caller.
-void pin(pid_t thread, int cpu);
+void write_at(int file, std::size_t offset, std::span<const std::byte> bytes);
+
+// Thread 0 is the caller. A thread that is started later inherits its starter's CPUs.
+void pin(pid_t thread, std::span<const int> cpus);
+inline void pin(pid_t thread, int cpu) { pin(thread, {&cpu, 1}); }
 std::vector<int> allowed_cpus();
 
-// The CPUs that the lab may use. The judge and each worker's main thread run on the first.
+// The CPUs that the lab may use. The judge runs on the first.
 std::vector<int>& lab_cpus();
 
 }  // namespace perflab

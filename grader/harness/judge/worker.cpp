@@ -17,8 +17,10 @@ Worker::Worker(const Program& program, bool timed, std::size_t heap_offset)
     channel.heap_offset = heap_offset;
     channel.heap_copies = program.build == Build::sanitized;
     channel.unbuffered = !timed;
-    process_ = std::make_unique<Process>(program, region_.descriptor(), transcript_);
+    process_ = std::make_unique<Process>(program, region_, transcript_);
     in_stage("start", nullptr, [&] { process_->await_start(); });
+    has_team_ = channel.has_team != 0;
+    process_->assign_cpus(has_team_);
 }
 
 void Worker::prepare(AnyWorkload& workload, Placement placement) {
@@ -58,6 +60,11 @@ void Worker::examine(AnyWorkload& workload, const std::function<void()>& check) 
 
 Timing Worker::run(AnyWorkload& workload) {
     return process_->run_until_stopped([&] {
+        const std::uint32_t wanted_core = std::exchange(region_.channel().wanted_core, 0);
+        if (wanted_core != 0 && !has_team_) {
+            process_->move_newest_thread(wanted_core - 1);
+            return true;
+        }
         const bool asked = region_.take_request();
         if (asked) {
             workload.serve();

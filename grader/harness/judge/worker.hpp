@@ -32,6 +32,7 @@ private:
     void in_stage(const char* stage, AnyWorkload* workload, const std::function<void()>& step);
 
     bool trusted_;
+    bool has_team_ = false;
     Region region_;
     Transcript transcript_;
     std::unique_ptr<Process> process_;

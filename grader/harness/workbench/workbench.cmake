@@ -30,13 +30,15 @@ function(perflab_rig_part target)
     ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/bin")
 endfunction()
 
-perflab_rig_part(rig workbench/rig/rig.cpp common/buffers.cpp common/team.cpp
-  judge/json.cpp judge/lengths.cpp judge/mismatch.cpp judge/system.cpp)
+perflab_rig_part(rig workbench/rig/rig.cpp common/buffers.cpp common/placement.cpp
+  common/team.cpp judge/input_file.cpp judge/json.cpp judge/lengths.cpp judge/mismatch.cpp
+  judge/system.cpp)
 perflab_rig_part(rig.study workbench/study/main.cpp workbench/study/allocations.cpp
   workbench/study/counters.cpp workbench/study/limit.cpp workbench/study/sampler.cpp)
+perflab_rig_part(rig.stepper workbench/rig/stepper.cpp workbench/rig/thread_start.cpp)
 perflab_rig_part(rig.sharing workbench/study/sharing.cpp)
 if(benchmark_FOUND)
-  perflab_rig_part(rig.bench workbench/rig/bench.cpp)
+  perflab_rig_part(rig.bench workbench/rig/bench.cpp workbench/rig/thread_start.cpp)
   target_link_libraries(rig.bench PUBLIC benchmark::benchmark)
   if(benchmark_VERSION VERSION_GREATER_EQUAL 1.8)
     target_compile_definitions(rig.bench PRIVATE PERFLAB_MIN_TIME_HAS_UNIT)
@@ -52,8 +54,8 @@ function(perflab_replay_part target build)
 endfunction()
 
 set(replay_sources workbench/replay/main.cpp common/buffers.cpp common/team.cpp judge/case_id.cpp
-  judge/case_list.cpp judge/case_run.cpp judge/json.cpp judge/lengths.cpp judge/mismatch.cpp
-  judge/system.cpp)
+  judge/case_list.cpp judge/case_run.cpp judge/input_file.cpp judge/json.cpp judge/lengths.cpp
+  judge/mismatch.cpp judge/system.cpp)
 list(TRANSFORM replay_sources PREPEND "${PERFLAB_HARNESS}/")
 foreach(build address thread)
   # The support files have flags of their own, which keeps them out of the unity build.
@@ -77,6 +79,16 @@ function(perflab_lab_workbench)
   set_target_properties(${lab}.rig PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/bin")
   foreach(build address thread)
     perflab_replay_part(${lab}.replay ${build} "${folder}/workload.cpp" "${driver_source}")
+  endforeach()
+  # For people who use CMake directly: a project's visible tests and its command-line program.
+  perflab_sources(slot "${folder}/solution")
+  foreach(program tests cli)
+    if(slot AND EXISTS "${folder}/${program}.cpp")
+      add_executable(${lab}.${program} EXCLUDE_FROM_ALL "${folder}/${program}.cpp" ${slot})
+      target_compile_options(${lab}.${program} PRIVATE ${PERFLAB_COMPILE_optimised})
+      target_include_directories(${lab}.${program} PRIVATE "${folder}" "${PERFLAB_HARNESS}/include")
+      target_link_libraries(${lab}.${program} PRIVATE ${lab}.flags pthread ${libraries})
+    endif()
   endforeach()
   foreach(variant baseline solution)
     perflab_sources(sources "${folder}/${variant}")

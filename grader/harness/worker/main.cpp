@@ -10,6 +10,7 @@
 #include <exception>
 
 #include "common/channel.hpp"
+#include "common/placement.hpp"
 #include "common/team.hpp"
 #include "perflab/driver.hpp"
 #include "worker/interleaving.hpp"
@@ -47,11 +48,14 @@ std::span<std::byte> shared_bytes(std::size_t buffer) {
 // AddressSanitizer does not watch shared memory, so its builds work on exact-size heap copies.
 void receive(BufferSet& buffers, Command command) {
     for (std::size_t index = 0; RawBuffer* buffer : buffers.all()) {
+        const std::size_t offset = channel().extents[index].offset;
         const std::span<std::byte> shared = shared_bytes(index++);
         if (buffer->lasts_for_case() != (command == Command::prepare)) {
             continue;
         }
-        if (channel().heap_copies && buffer->role() != Role::shared) {
+        if (buffer->role() == Role::file) {
+            buffer->set_descriptor(static_cast<int>(offset));
+        } else if (channel().heap_copies && buffer->role() != Role::shared) {
             buffer->allocate(shared.size());
             std::ranges::copy(shared, buffer->bytes().begin());
         } else {
@@ -72,15 +76,25 @@ void send_answers(BufferSet& buffers) {
     }
 }
 
+// The filter denies sched_setaffinity, so only the judge can move a thread.
+void ask_to_move(pthread_t /*newest*/, std::size_t core) {
+    channel().wanted_core = static_cast<std::uint32_t>(core + 1);
+    kill(getpid(), SIGSTOP);
+}
+
 [[noreturn]] void serve() {
     // Shifts every later allocation, so that no one layout of the heap decides a verdict.
     [[maybe_unused]] static void* volatile padding = std::malloc(channel().heap_offset);
-    Team threads(channel().threads, channel().one_core);
+    channel().has_team = detail::driver_runs_threads ? 1 : 0;
+    Team threads(detail::driver_runs_threads ? channel().threads : 1, channel().one_core);
     team = &threads;
     const pid_t self = getpid();
     std::unique_ptr<AnyDriver> driver;
-    for (;;) {
-        kill(self, SIGSTOP);
+    kill(self, SIGSTOP);
+    if (!detail::driver_runs_threads) {
+        place_new_threads(channel().threads, ask_to_move);
+    }
+    for (;; kill(self, SIGSTOP)) {
         if (channel().command == Command::prepare) {
             driver.reset();
             driver = make_driver();
@@ -96,7 +110,7 @@ void send_answers(BufferSet& buffers) {
 
 }  // namespace
 
-void on_each_core(const std::function<void(std::size_t)>& body) {
+void detail::run_on_each_core(const std::function<void(std::size_t)>& body) {
     run_interleaved(*team, channel().schedule_seed++, body);
 }
 

@@ -16,7 +16,9 @@ def render_claim(claim: Claim) -> Text:
     measured = ""
     if claim.of_staff:
         measured = f" at {figures.share(claim.of_staff.median)}"
-        if claim.of_expert and claim.tier:
+        if claim.credit is not None:
+            measured += f", for {claim.credit:.0%} of the points"
+        elif claim.of_expert and claim.tier:
             measured += f", {figures.share(claim.of_expert.median)} of the expert"
     elif claim.metric:
         measured = f" at {figures.level(claim.metric.median, claim.metric.kind)}"

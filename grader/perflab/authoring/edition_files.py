@@ -36,9 +36,9 @@ _INCLUDED = (
     "grader/harness/**/*.cmake",
     "grader/perflab/**/*.html",
     "grader/perflab/**/*.py",
-    "grader/perflab/*/sample_lab/**/*.[ch]pp",
-    "grader/perflab/*/sample_lab/**/*.md",
-    "grader/perflab/*/sample_lab/lab.toml",
+    "grader/perflab/*/sample_*/**/*.[ch]pp",
+    "grader/perflab/*/sample_*/**/*.md",
+    "grader/perflab/*/sample_*/**/*.toml",
     "mkdocs.yml",
     "perflab",
     "requirements-charts.txt",
@@ -52,7 +52,7 @@ _INCLUDED = (
     "tools/tune-host.sh",
 )
 _STARTER = re.compile(r"^(labs/[^/]+/)baseline(?=\.cpp$|/)")
-_LAB_FILES = ("README.md", "lab.toml", "traces/*")
+_LAB_FILES = ("README.md", "lab.toml", "traces/*", "examples/*")
 _LINK = re.compile(r"""(?:\]\(<?|\]:[ \t]+|(?:src|href)=["'])([^)>"'#?\s]+)""")
 
 
@@ -62,7 +62,7 @@ def edition_files(root: Path, even_if_off: Iterable[str] = ()) -> dict[str, Path
     found = {path for pattern in _INCLUDED for path in root.glob(pattern)}
     for lab in labs:
         found.update(path for pattern in _LAB_FILES for path in lab.glob(pattern))
-        sources = lab_sources(lab)
+        sources = lab_sources(lab) | with_includes([lab / "tests.cpp", lab / "cli.cpp"], lab)
         found.update(path for path in sources if path.is_relative_to(root / "labs"))
     chapters = root.glob("docs/chapters/*.md")
     experiments = with_includes(root / "experiments" / f"{path.stem}.cpp" for path in chapters)

@@ -1,5 +1,6 @@
 """Starting a new lab from the sample."""
 
+import re
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,13 +8,12 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from perflab.authoring.add_lab import add_lab
-from perflab.course.manifests import CourseManifest, LabName
-from perflab.course.paths import ONE_FILE
+from perflab.course.manifests import CourseManifest, LabKind, LabName
 from perflab.errors import UsageError
 from perflab.files import read_toml, write_atomically
 
-# Its staff files are in answers/, because no folder called staff enters an edition or a wheel.
-_SAMPLE = Path(__file__).parent / "sample_lab"
+# Their staff files are in answers/, because no folder called staff enters an edition or a wheel.
+_SAMPLES = {"drill": "sample_lab", "project": "sample_project"}
 _RESERVED = {
     "gauge": "`audit` has a lab of that name",
     "staff": "the student edition leaves out folders of that name",
@@ -31,7 +31,9 @@ class NewLab:
     starts_unit: bool
 
 
-def scaffold(root: Path, typed: str, unit: str | None, architecture: str) -> NewLab:
+def scaffold(
+    root: Path, typed: str, unit: str | None, architecture: str, kind: LabKind = "drill"
+) -> NewLab:
     """Writes the lab's folder and its line in course.toml: both, or neither."""
     path = (root / "course.toml").resolve()
     manifest = read_toml(path, CourseManifest)
@@ -44,7 +46,7 @@ def scaffold(root: Path, typed: str, unit: str | None, architecture: str) -> New
     folder = root / "labs" / name
     folder.mkdir(parents=True)
     try:
-        _write_sample(folder, architecture)
+        _write_sample(folder, architecture, kind)
         write_atomically(path, listed)
     except BaseException:
         shutil.rmtree(folder)
@@ -79,10 +81,11 @@ def _unit_index(titles: list[str], typed: str | None) -> int:
     return next((i for i, t in enumerate(titles) if t.casefold().split() == wanted), len(titles))
 
 
-def _write_sample(folder: Path, architecture: str) -> None:
-    for origin, target in ((_SAMPLE, folder), (_SAMPLE / "answers", folder / "staff")):
-        target.mkdir(exist_ok=True)
-        for file in origin.glob("[!.]*.*"):
-            text = file.read_text("utf-8").replace("LAB_NAME", folder.name)
-            (target / file.name).write_text(text.replace("ARCHITECTURE", architecture), "utf-8")
-    shutil.copyfile(folder / "baseline.cpp", folder / ONE_FILE)
+def _write_sample(folder: Path, architecture: str, kind: LabKind) -> None:
+    sample = Path(__file__).parent / _SAMPLES[kind]
+    for file in sample.rglob("[!.]*.*"):
+        name = re.sub("^answers/", "staff/", file.relative_to(sample).as_posix())
+        text = file.read_text("utf-8").replace("LAB_NAME", folder.name)
+        for target in {folder / name, folder / re.sub("^baseline", "solution", name)}:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            target.write_text(text.replace("ARCHITECTURE", architecture), "utf-8")

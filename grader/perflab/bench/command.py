@@ -46,6 +46,8 @@ def bench(
         if solution or any(flag.startswith(_OWN_OUTPUT) for flag in flags):
             raise UsageError("--publish times the reference, and chooses its own output.")
         course = open_course()
+        if course.lab(lab).is_project:
+            raise UsageError("--publish plots a drill's reference, and a project has none.")
         solution = course.root / course.lab(lab).staff("reference")[0].name
     if sizes is not None:
         flags.append(f"--sizes={','.join(map(str, _parse_sizes(sizes)))}")
@@ -58,7 +60,7 @@ def bench(
             raise typer.Exit(_run_with_raw_output(programs, flags))
         rows = compare(pair, programs, flags)
     if not rows:
-        raise UsageError("No benchmark matches the filter. They are named size/N.")
+        raise UsageError("No benchmark matches the filter. They are named size/N or WORKLOAD/N.")
     terminal.out.print(render_comparison(rows, chosen.manifest.item, host.caches(cpus[0])))
     if publish:
         stored = publish_gains(pair[1], rows, host.caches(cpus[0]))

@@ -12,10 +12,12 @@ from perflab.workbench.programs import Variant
 
 _BAD_FLAG = 2  # the exit status, in bench.cpp
 _SECONDS = 3600  # the flags may ask for a long run
+_Runs = dict[tuple[str, int], list[BenchmarkRun]]  # by workload and size
 
 
 @dataclass(frozen=True)
 class SizeTiming:
+    workload: str  # empty if the lab has only one
     size: int
     graded: bool
     bytes: int  # of input and output, excluding a solution's own data structures
@@ -39,23 +41,24 @@ def compare(
 ) -> list[SizeTiming]:
     baseline, solution = (_time(*each, flags) for each in zip(pair, programs, strict=True))
     rows = []
-    for size, runs in sorted((solution | baseline).items()):
+    for (workload, size), runs in (baseline | solution).items():
         fields = runs[0].fields
         scale = (size / fields["graded_size"]) ** pair[0].lab.manifest.item_growth
         rows.append(
             SizeTiming(
+                workload=workload,
                 size=size,
                 graded=size == fields["graded_size"],
                 bytes=int(fields["bytes"]),
                 items=fields["graded_items"] * scale,
-                baseline=_median(baseline.get(size)),
-                solution=_median(solution.get(size)),
+                baseline=_median(baseline.get((workload, size))),
+                solution=_median(solution.get((workload, size))),
             )
         )
     return rows
 
 
-def _time(variant: Variant, program: Path, flags: Sequence[str]) -> dict[int, list[BenchmarkRun]]:
+def _time(variant: Variant, program: Path, flags: Sequence[str]) -> _Runs:
     variant.builder.toolchain.status(f"timing the {variant.side}")
     try:
         runs = run_benchmarks(program, flags, _SECONDS)
@@ -63,10 +66,11 @@ def _time(variant: Variant, program: Path, flags: Sequence[str]) -> dict[int, li
         if error.finished.status == _BAD_FLAG and variant.side == "baseline":
             raise UsageError(str(error).replace(f"{program}: error: ", "")) from error
         raise variant.failure(error.finished) from error
-    by_size: dict[int, list[BenchmarkRun]] = {}
+    by_size: _Runs = {}
     for run in runs:
         if run.error is None:
-            by_size.setdefault(int(run.name.split("/")[1]), []).append(run)
+            name, _, size = run.name.rpartition("/")
+            by_size.setdefault(("" if name == "size" else name, int(size)), []).append(run)
     return by_size
 
 

@@ -14,6 +14,9 @@ from perflab.ui.terminal import plain
 def render_comparison(rows: Sequence[SizeTiming], item: str, caches: Sequence[Cache]) -> Table:
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     per_item = f"per {item}"
+    named = any(row.workload for row in rows)
+    if named:
+        table.add_column("workload")
     for heading in ("size", "data", "fits in", f"baseline\n{per_item}", f"solution\n{per_item}"):
         table.add_column(plain(heading), justify="right")
     table.add_column("speed-up", justify="right")
@@ -22,6 +25,7 @@ def render_comparison(rows: Sequence[SizeTiming], item: str, caches: Sequence[Ca
         level = next((f"L{cache.level}" for cache in caches if row.bytes <= cache.size), "memory")
         times = (row.baseline, row.solution)
         table.add_row(
+            *([plain(row.workload)] if named else []),
             f"{row.size:,}",
             figures.size(row.bytes),
             level if caches else "?",

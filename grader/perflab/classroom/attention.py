@@ -40,9 +40,8 @@ def why_unseen(
     return last_fetch.slot_problems.get(lab.name)
 
 
-def why_unjudged(lab: Lab, entries: Sequence[SubmissionScore], earned: float) -> str | None:
-    """Why a submission that could raise the score has no final verdict."""
-    most = lab.points_for("expert" if lab.has_expert_tier else "pass")
+def why_unjudged(entries: Sequence[SubmissionScore], earned: float, most: float) -> str | None:
+    """Why a submission that could raise `earned`, which is at most `most`, has no final verdict."""
     for entry in reversed(entries):
         if entry.settled or after_penalty(most, entry.penalty) <= earned:
             continue

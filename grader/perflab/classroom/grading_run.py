@@ -48,7 +48,7 @@ def _unfit_labs(
                 f"This runner cannot judge the {lab.entry.status} lab {lab.name}, which is "
                 f"unsupported here. {obstacle}"
             )
-        elif lab.manifest.thresholds and not lab.opponents:
+        elif (lab.manifest.thresholds or lab.is_project) and not lab.opponents:
             estimated.append(lab.name)
         elif lab.manifest.metric == "speedup" and not lab.opponents and not ready.calibrated:
             uncalibrated.append(lab.name)
@@ -99,6 +99,7 @@ def grade_backlog(
             undecided += last and result.undecided is not None
             done = f"[{outcomes.total()}/{len(possible)}] {job.student.id}  {job.lab.name}"
             verdict = f"{result.tier or result.outcome}{'' if last else ', to be tried again'}"
+            verdict += f", {result.credit:.1%} of the points" if result.credit else ""
             say(f"{done}  {verdict}", style_of(result.outcome))
             faults = faults + 1 if result.outcome in (Outcome.ERROR, Outcome.UNSUPPORTED) else 0
             if faults == _FAULTS_IN_A_ROW:

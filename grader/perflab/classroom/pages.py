@@ -51,9 +51,11 @@ def _measured(lab_score: LabScore) -> Result | None:
 def _histogram(results: Sequence[Result], kind: str) -> Distribution | None:
     if raced := [result for result in results if result.of_staff and result.thresholds]:
         # The expert threshold is relative to a different solution, so it is not on this scale.
-        marks = Counter(result.thresholds.pass_ for result in raced if result.thresholds)
-        shares = [result.speed[0] for result in raced]
-        return distribution(shares, "share", {"pass": marks.most_common(1)[0][0]})
+        usual = Counter(each.thresholds for each in raced if each.thresholds).most_common(1)[0][0]
+        marks = {"pass": usual.pass_}
+        if raced[0].kind == "project" and usual.expert:
+            marks = {"points from": usual.pass_, "full marks": usual.expert}
+        return distribution([result.speed[0] for result in raced], "share", marks)
     if not results:
         return None
     usual = Counter(result.targets for result in results).most_common(1)[0][0]

@@ -11,8 +11,8 @@ from perflab.grading.result import Outcome, Result
 
 def points_for_result(lab: Lab, result: Result, partial_credit: float) -> float:
     """Uses the current course.toml, so that changing a lab's points needs no regrade."""
-    if result.outcome is not Outcome.BELOW_TARGET or result.metric is None:
-        return lab.points_for(result.tier)
+    if result.outcome is not Outcome.BELOW_TARGET or not result.metric or result.kind == "project":
+        return lab.points_for(result.tier, result.credit)
     # Use the confidence interval's lower bound, as tiers do, so that resubmitting is not a lottery.
     low, target = result.metric.low, result.targets.pass_
     if result.thresholds and result.of_staff:
@@ -20,6 +20,18 @@ def points_for_result(lab: Lab, result: Result, partial_credit: float) -> float:
         low = target * result.of_staff.low / result.thresholds.pass_
     way = low / target if result.metric.kind == "accuracy" else math.log(max(low, 1), target)
     return lab.points * partial_credit * min(way, 1)
+
+
+def final_points(lab: Lab, result: Result, partial_credit: float) -> float:
+    """The part of a verdict's points that goes by the final deadline."""
+    weight = lab.entry.checkpoint.weight if lab.entry.checkpoint else 0
+    return points_for_result(lab, result, partial_credit) * (1 - weight)
+
+
+def checkpoint_points(lab: Lab, result: Result) -> float:
+    if (checkpoint := lab.entry.checkpoint) is None:
+        return 0
+    return lab.points * checkpoint.weight * min(1, (result.credit or 0) / checkpoint.goal)
 
 
 def penalty(policy: LatePolicy, received: datetime | None, deadline: datetime | None) -> float:

@@ -118,14 +118,17 @@ def _is_borderline(result: Result) -> bool:
 def _grade_in_lanes(
     grade: Callable[[Job], Result], jobs: Sequence[Job], lanes: int
 ) -> Iterator[tuple[Job, Result]]:
-    """Grades in parallel. A borderline result is discarded, and its job is rerun on its own."""
-    close = []
-    for job, result in in_lanes(grade, jobs, lanes):
+    """Grades in parallel. A borderline result is discarded, and its job is rerun on its own.
+
+    A project always runs on its own, since any disturbance would change its score.
+    """
+    alone = [job for job in jobs if job.lab.is_project]
+    for job, result in in_lanes(grade, [job for job in jobs if not job.lab.is_project], lanes):
         if lanes > 1 and _is_borderline(result):
-            close.append(job)
+            alone.append(job)
         else:
             yield job, result
-    yield from in_lanes(grade, close, 1)
+    yield from in_lanes(grade, alone, 1)
 
 
 def run_jobs(

@@ -102,7 +102,14 @@ class Notice(Stored):
 
 class StaffDecision(Stored):
     kind: Literal[
-        "extension", "excusal", "override", "withdrawal", "confirmation", "on-time", "late"
+        "extension",
+        "checkpoint extension",
+        "excusal",
+        "override",
+        "withdrawal",
+        "confirmation",
+        "on-time",
+        "late",
     ]
     lab: str
     who: str

@@ -14,13 +14,21 @@ from perflab.classroom.git import FetchError, run_git
 from perflab.classroom.records import Misplaced
 from perflab.course.lab import Lab
 from perflab.course.paths import ONE_FILE, is_source
-from perflab.course.submission import MAX_FILES, MAX_SOURCE_BYTES, Submission, over_limits
+from perflab.course.submission import (
+    HAS_A_SYMLINK,
+    MAX_FILES,
+    MAX_SOURCE_BYTES,
+    Submission,
+    over_limits,
+)
 
 # Limits on the search for misplaced work.
 _MOST_BRANCHES = 20
 _MOST_STRAYS = 400
 # A few nested git trees can expand to billions of files.
 _MAX_LISTING_BYTES = 16 << 20
+_SYMLINK = "120000"
+_NOT_A_SLOT = {_SYMLINK: "a symlink", "160000": "a git repository of its own"}
 
 
 @dataclass
@@ -166,17 +174,30 @@ def _read_slots(inside: str, labs: Sequence[Lab], trees: dict[str, _Tree], found
     has_labs = any(trees.values()) or run_git(inside, "ls-tree", found.commit, "--", "labs/").stdout
     for lab, slot in zip(labs, _read_solutions(inside, slots), strict=True):
         tree = trees[lab.name]
-        if isinstance(slot, str):
+        if _has_a_symlink(lab, tree):
+            found.problems[lab.name] = f"{lab.slot_name} {HAS_A_SYMLINK}"
+        elif isinstance(slot, str):
             found.problems[lab.name] = f"{lab.slot_name} {slot}"
         elif slot.files:
             found.slots[lab.name] = slot
         elif has_labs and not tree:
             found.not_pulled.append(lab.name)
         elif lab.suffix == ".cpp" and ONE_FILE in tree:
-            what = "a symlink" if tree[ONE_FILE].mode == "120000" else "a folder"
+            what = "a symlink" if tree[ONE_FILE].mode == _SYMLINK else "a folder"
             found.problems[lab.name] = f"{lab.slot_name} is {what}, not a file"
+        elif lab.suffix == "/" and "solution" in tree:
+            what = _NOT_A_SLOT.get(tree["solution"].mode, "a file")
+            problem = "has no .cpp file" if tree["solution"].mode == "040000" else f"is {what}"
+            found.problems[lab.name] = f"{lab.slot_name} {problem}"
         else:
             found.problems[lab.name] = f"{lab.slot_name} is not in the repository"
+
+
+def _has_a_symlink(lab: Lab, tree: _Tree) -> bool:
+    return lab.suffix == "/" and any(
+        path.startswith("solution/") and is_source(path) and entry.mode == _SYMLINK
+        for path, entry in tree.items()
+    )
 
 
 def _slots_on_other_branches(

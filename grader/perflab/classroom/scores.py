@@ -34,6 +34,23 @@ class Proposal:
 
 
 @dataclass(frozen=True)
+class CheckpointScore:
+    """The part of a project's score that goes by its checkpoint."""
+
+    deadline: datetime | None
+    most: float
+    entries: list[SubmissionScore]
+
+    @property
+    def best(self) -> SubmissionScore | None:
+        return max(self.entries, key=_rank_submission, default=None)
+
+    @property
+    def score(self) -> float:
+        return self.best.score if self.best else 0.0
+
+
+@dataclass(frozen=True)
 class LabScore:
     lab: Lab
     state: str  # an outcome, or excused, overridden, ungraded, uncollected or damaged
@@ -42,6 +59,7 @@ class LabScore:
     entries: list[SubmissionScore]
     best: SubmissionScore | None
     incomplete: bool = False  # something that could raise the score is yet to be seen or judged
+    checkpoint: CheckpointScore | None = None
     proposal: Proposal | None = None
     flags: list[str] = field(default_factory=list)  # for staff
     advice: list[str] = field(default_factory=list)  # for the student; it never identifies them
@@ -74,7 +92,7 @@ class Scorer:
     def _earned(
         self, record: StudentRecord, lab: Lab, decisions: Sequence[StaffDecision]
     ) -> LabScore:
-        deadline, waived = _student_deadline(record, lab, decisions)
+        deadline, waived = _student_deadline(record, lab, decisions, lab.deadline, "extension")
         is_current = partial(self._is_current, lab)
         entries = entries_of(record, lab, self.course.manifest, deadline, is_current)
         best = max(entries, key=_rank_submission, default=None)
@@ -85,10 +103,15 @@ class Scorer:
             lab_score = LabScore(lab, state, ruling.points, deadline, entries, best)
             return replace(lab_score, flags=flags, advice=advice)
 
-        earned = best.score if best else 0.0
+        checkpoint = self._checkpoint(record, lab, decisions)
+        early = checkpoint or CheckpointScore(None, 0, [])
+        final = best.score if best else 0.0
+        earned = round(final + early.score, 2)
+        most = lab.points_for("expert" if lab.has_expert_tier else "pass") - early.most
         counted_at = record.last_fetch.counted_at.get(lab.name) if record.last_fetch else None
         due = deadline is not None and counted_at is not None and counted_at > deadline
-        unjudged = attention.why_unjudged(lab, entries, earned)
+        unjudged = attention.why_unjudged(entries, final, most)
+        unjudged = unjudged or attention.why_unjudged(early.entries, early.score, early.most)
         unseen = None if due else attention.why_unseen(record, lab, deadline, self.now)
         nothing = 0.0 if due and not unjudged and (best or lab.required) else None
         score = earned or nothing
@@ -98,9 +121,10 @@ class Scorer:
             state = "ungraded" if unjudged else "uncollected"
         elif best and (best.result is None or (best.points and not earned)):
             state = "too-late" if best.penalty else state
-        proposed = max((after_penalty(e.proposed_points, e.penalty) for e in entries), default=0)
+        proposed = round(_proposed(entries) + _proposed(early.entries), 2)
         proposal = Proposal(proposed or nothing, "a regrade gives") if proposed != earned else None
         flags = [*filter(None, [unseen, unjudged]), *attention.work_flags(entries, best)]
+        flags += attention.work_flags(early.entries, early.best)
         if waived:
             flags.append(attention.JOINED_LATE)
         advice = []
@@ -109,8 +133,28 @@ class Scorer:
             advice = attention.student_advice(record, lab, best, is_zero=score == 0)
         lab_score = LabScore(lab, state, score, deadline, entries, best, bool(unseen or unjudged))
         return replace(
-            lab_score, proposal=proposal, flags=list(dict.fromkeys(flags)), advice=advice
+            lab_score,
+            checkpoint=checkpoint,
+            proposal=proposal,
+            flags=list(dict.fromkeys(flags)),
+            advice=advice,
         )
+
+    def _checkpoint(
+        self, record: StudentRecord, lab: Lab, decisions: Sequence[StaffDecision]
+    ) -> CheckpointScore | None:
+        if lab.entry.checkpoint is None:
+            return None
+        deadline, _ = _student_deadline(
+            record, lab, decisions, lab.checkpoint_at, "checkpoint extension"
+        )
+        if deadline is None:  # they joined after it, so these points are due with the rest
+            deadline, _ = _student_deadline(record, lab, decisions, lab.deadline, "extension")
+        is_current = partial(self._is_current, lab)
+        entries = entries_of(
+            record, lab, self.course.manifest, deadline, is_current, at_checkpoint=True
+        )
+        return CheckpointScore(deadline, lab.points * lab.entry.checkpoint.weight, entries)
 
     def _is_current(self, lab: Lab, attempt: Attempt) -> bool:
         """Uses the criteria of the attempt's own runner, so that shards and the report agree."""
@@ -122,12 +166,20 @@ class Scorer:
         )
 
 
+def _proposed(entries: Sequence[SubmissionScore]) -> float:
+    return max((after_penalty(e.proposed_points, e.penalty) for e in entries), default=0)
+
+
 def _student_deadline(
-    record: StudentRecord, lab: Lab, decisions: Sequence[StaffDecision]
+    record: StudentRecord,
+    lab: Lab,
+    decisions: Sequence[StaffDecision],
+    deadline: datetime | None,
+    extended_by: str,
 ) -> tuple[datetime | None, bool]:
     """Returns the deadline, and whether it is waived for a late joiner until staff decide."""
-    deadline, joined = lab.deadline, record.student.joined
-    if deadline and (extension := last_decision(decisions, "extension")) and extension.until:
+    joined = record.student.joined
+    if deadline and (extension := last_decision(decisions, extended_by)) and extension.until:
         return max(deadline, extension.until), False
     if deadline and joined and joined > deadline:
         ruling = last_decision(decisions, "on-time", "late")

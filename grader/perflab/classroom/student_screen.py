@@ -32,6 +32,11 @@ def render_student(line: StudentScores, store: ClassStore, timezone: str | None)
             f"  {score_text(lab_score)}",
             (due, "dim"),
         )
+        if checkpoint := lab_score.checkpoint:
+            until = (
+                f", due {show_moment(checkpoint.deadline, timezone)}" if checkpoint.deadline else ""
+            )
+            yield plain(f"  checkpoint: {checkpoint.score:g} of {checkpoint.most:g}{until}")
         for entry in lab_score.entries:
             yield plain(f"{'*' if entry is lab_score.best else ' '} {_entry_line(entry, timezone)}")
             if entry.result:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
 
-from perflab.classroom.policy import penalty, points_for_result
+from perflab.classroom.policy import checkpoint_points, final_points, penalty
 from perflab.classroom.records import StaffDecision, SubmissionRecord
 from perflab.classroom.store import StudentRecord
 from perflab.classroom.verdicts import is_valid_verdict, verdicts_of
@@ -57,16 +57,19 @@ def entries_of(
     course: CourseManifest,
     deadline: datetime | None,
     is_current: Callable[[Attempt], bool],
+    *,
+    at_checkpoint: bool = False,
 ) -> list[SubmissionScore]:
-    """Scores each of the student's submissions to the lab, oldest first."""
+    """Scores each of the student's submissions, oldest first, for one of the lab's deadlines."""
     decisions = [decision for decision in record.decisions if decision.lab == lab.name]
     confirmations = [decision.time for decision in decisions if decision.kind == "confirmation"]
     ruling = last_decision(decisions, "on-time", "late")
-    value = partial(points_for_result, lab, partial_credit=course.partial_credit)
+    worth = partial(final_points, lab, partial_credit=course.partial_credit)
+    value: Callable[[Result], float] = partial(checkpoint_points, lab) if at_checkpoint else worth
 
     def entry(submission: SubmissionRecord) -> SubmissionScore:
         own = attempts_at(record, submission)
-        verdicts = verdicts_of(own, confirmations, value)
+        verdicts = verdicts_of(own, confirmations, worth)
         counted = verdicts.counted
         # A verdict that leaves a tier undecided earns its points, but is still retried.
         settled = [each for each in own if is_valid_verdict(each) and not each.result.undecided]

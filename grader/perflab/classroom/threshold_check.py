@@ -36,8 +36,9 @@ class ThresholdCheck(Versioned):
             return f"Its thresholds could not be confirmed with {last.file}. {last.message}"
         return (
             f"Its thresholds do not separate the staff's solutions here: {last.file} should earn "
-            f"{last.expected}. {last.message} Change [thresholds] in labs/{self.lab}/lab.toml, or "
-            "use another runner. `class grade --retry` races them again."
+            f"{last.expected}. {last.message} Change [thresholds], or a project's [score], in "
+            f"labs/{self.lab}/lab.toml, or use another runner. `class grade --retry` races "
+            "them again."
         )
 
 
@@ -45,7 +46,7 @@ def version_of(lab: Lab) -> str:
     """Returns a hash of everything that could change what the staff's solutions earn."""
     files = [(source.name, source.code_digest) for source, _ in tier_expectations(lab)]
     manifest = lab.manifest
-    parts = (lab.fingerprint, files, manifest.thresholds, manifest.needs)
+    parts = (lab.fingerprint, files, manifest.thresholds or manifest.score, manifest.needs)
     return hashlib.sha256(repr(parts).encode()).hexdigest()
 
 

@@ -7,6 +7,9 @@ from datetime import datetime
 from perflab.grading.result import Result
 from perflab.grading.store import Attempt
 
+# Two timings of one project's code may differ by this share of its points.
+_CREDIT_NOISE = 0.03
+
 
 @dataclass(frozen=True)
 class Verdicts:
@@ -35,9 +38,13 @@ def _criteria(result: Result) -> tuple[object, ...]:
     return result.lab_fingerprint, result.opponents_fingerprint, result.thresholds or result.targets
 
 
-def _conclusion(result: Result) -> tuple[object, ...]:
-    """Returns what a verdict decided, without the measurement, which differs on every run."""
-    return result.outcome, result.tier, result.thresholds or result.targets
+def _agree(one: Result, other: Result) -> bool:
+    """Whether two verdicts decided the same, apart from what differs on every run."""
+    if (one.thresholds or one.targets) != (other.thresholds or other.targets):
+        return False
+    if one.credit is not None and other.credit is not None:
+        return abs(one.credit - other.credit) <= _CREDIT_NOISE
+    return (one.outcome, one.tier) == (other.outcome, other.tier)
 
 
 def _group_retries(verdicts: Sequence[Attempt]) -> list[_Grading]:
@@ -67,7 +74,7 @@ def verdicts_of(
         result = grading.result
         if grading.requested and worth(result) >= worth(counted):
             counted, proposed = result, None
-        elif not grading.requested and _conclusion(result) == _conclusion(counted):
+        elif not grading.requested and _agree(result, counted):
             proposed = None
         elif not result.undecided or worth(result) > worth(counted):
             proposed = result

@@ -23,6 +23,8 @@ _COMMANDS = {
     "list": ("student.commands.list_labs", "list_labs", _STUDY),
     "grade": ("student.commands.grade", "grade", _STUDY),
     "watch": ("student.commands.watch", "watch", _STUDY),
+    "test": ("student.commands.project", "run_tests", _STUDY),
+    "run": ("student.commands.project", "run_program", _STUDY),
     "debug": ("debug.command", "debug", _STUDY),
     "hint": ("student.commands.hint", "hint", _STUDY),
     "practice": ("student.commands.practice", "practice", _STUDY),
@@ -40,8 +42,10 @@ _COMMANDS = {
     "audit": ("runner.commands.audit", "audit", _STAFF),
     "class": ("classroom.commands", "app", _STAFF),
 }
-# bench hands the options that it does not know to Google Benchmark.
-_SETTINGS = {"bench": {"allow_extra_args": True, "ignore_unknown_options": True}}
+# These hand the arguments that they do not know to the program that they run.
+_SETTINGS = {
+    name: {"allow_extra_args": True, "ignore_unknown_options": True} for name in ("bench", "run")
+}
 _STATUSES: dict[type[Exception], int] = {UsageError: 2, UnfitMachineError: 3, GraderError: 4}
 
 

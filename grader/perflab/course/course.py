@@ -66,15 +66,27 @@ def _load_lab(root: Path, course: CourseManifest, unit: Unit, entry: LabEntry) -
     for file in (*REQUIRED_FILES, f"baseline{solution_suffix(folder)}"):
         if not (folder / file).exists():
             raise UsageError(f"{folder / file} is missing. Restore it from git.")
-    deadline = entry.deadline or unit.deadline
+    manifest = read_toml(folder / "lab.toml", LabManifest)
+    bonus = course.expert_bonus if entry.expert_bonus is None else entry.expert_bonus
+    where = f"{root / 'course.toml'}: {entry.name}"
+    if manifest.kind == "project":
+        if solution_suffix(folder) != "/":
+            raise UsageError(f"{folder}: a project's starter is the folder baseline/.")
+        if entry.expert_bonus:
+            raise UsageError(f"{where}: a project has no expert_bonus. Its score is continuous.")
+        bonus = 0
+    elif entry.checkpoint:
+        raise UsageError(f"{where}: only a project can have a checkpoint.")
+    deadline, checkpoint = entry.deadline or unit.deadline, entry.checkpoint
     return Lab(
         root=root,
         folder=folder,
         unit=unit.title,
         entry=entry,
-        manifest=read_toml(folder / "lab.toml", LabManifest),
+        manifest=manifest,
         points=course.points if entry.points is None else entry.points,
-        expert_bonus=course.expert_bonus if entry.expert_bonus is None else entry.expert_bonus,
+        expert_bonus=bonus,
         deadline=resolve_moment(deadline, course.timezone) if deadline else None,
+        checkpoint_at=resolve_moment(checkpoint.deadline, course.timezone) if checkpoint else None,
         week=unit.week,
     )

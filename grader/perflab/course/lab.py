@@ -8,6 +8,7 @@ from pathlib import Path
 
 from perflab.course import fingerprints
 from perflab.course.manifests import LabEntry, LabManifest
+from perflab.course.overlays import read_overlay
 from perflab.course.paths import solution_suffix
 from perflab.course.submission import Submission
 from perflab.errors import UsageError
@@ -24,6 +25,7 @@ class Lab:
     points: float
     expert_bonus: float
     deadline: datetime | None = None
+    checkpoint_at: datetime | None = None
     week: int | None = None
 
     @property
@@ -35,6 +37,10 @@ class Lab:
         return self.entry.status == "required"
 
     @property
+    def is_project(self) -> bool:
+        return self.manifest.kind == "project"
+
+    @property
     def has_expert_tier(self) -> bool:
         return any(targets.expert for targets in self.manifest.targets.values())
 
@@ -43,7 +49,10 @@ class Lab:
         """False in a student edition."""
         return (self.folder / "staff").is_dir()
 
-    def points_for(self, tier: Tier | None) -> float:
+    def points_for(self, tier: Tier | None, credit: float | None = None) -> float:
+        """Returns the points for a drill's tier, or for a project's share of its points."""
+        if credit is not None:
+            return round(self.points * credit, 2)
         return {None: 0, "pass": self.points, "expert": self.points + self.expert_bonus}[tier]
 
     @property
@@ -57,7 +66,7 @@ class Lab:
     def solution(self, stem: str) -> Submission:
         """Reads the solution with this stem, such as `baseline` or `staff/reference`."""
         file = stem + self.suffix
-        return Submission.read(self.folder / file, f"labs/{self.name}/{file}")
+        return read_overlay(self.folder, self.folder / file, f"labs/{self.name}/{file}")
 
     @property
     def slot_name(self) -> str:
@@ -78,9 +87,10 @@ class Lab:
 
     def staff(self, pattern: str) -> list[Submission]:
         """The staff's solutions whose names match, such as `weak_*`."""
-        if not (self.folder / f"staff/reference{self.suffix}").exists():
+        needed = f"staff/{'expert' if self.is_project else 'reference'}{self.suffix}"
+        if not (self.folder / needed).exists():
             raise UsageError(
-                f"labs/{self.name}/staff/reference{self.suffix} is missing. This command needs "
+                f"labs/{self.name}/{needed} is missing. This command needs "
                 "the staff's solutions, which a student edition leaves out."
             )
         paths = sorted(self.folder.glob(f"staff/{pattern}{self.suffix}"))
@@ -90,10 +100,10 @@ class Lab:
     def opponents(self) -> dict[Tier, Submission]:
         """Each tier's staff solution to race. Empty without thresholds, or in a student edition."""
         thresholds = self.manifest.thresholds
-        if thresholds is None or not self.has_staff_files:
+        if not (thresholds or self.is_project) or not self.has_staff_files:
             return {}
-        names: dict[Tier, str] = {"pass": "reference"}
-        if thresholds.expert:
+        names: dict[Tier, str] = {"pass": "expert" if self.is_project else "reference"}
+        if thresholds and thresholds.expert:
             names["expert"] = "expert"
         opponents = {tier: self.solution(f"staff/{name}") for tier, name in names.items()}
         for tier, source in opponents.items():

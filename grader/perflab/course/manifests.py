@@ -1,52 +1,20 @@
 """The formats of course.toml and lab.toml."""
 
-from datetime import date
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import (
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    PlainValidator,
-    StringConstraints,
-    field_validator,
-    model_validator,
-)
+from pydantic import Field, StringConstraints, field_validator, model_validator
 
-from perflab.course.deadlines import parse_moment, resolve_moment
+from perflab.course.deadlines import resolve_moment
+from perflab.course.project import Checkpoint, Milestone, ScoreScale
+from perflab.course.settings import AnyCase, Level, Moment, Settings, Share
 
-
-def _normalise_case(value: Any) -> Any:
-    return value.strip().lower() if isinstance(value, str) else value
-
-
-AnyCase = BeforeValidator(_normalise_case)
 LabName = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9-]{0,63}$"), AnyCase]
 Architecture = Annotated[Literal["x86_64", "aarch64"], AnyCase]
 Sanitizer = Literal["address", "thread"]
+LabKind = Literal["drill", "project"]
 MetricKind = Literal["speedup", "accuracy"]
 Points = Annotated[float, Field(ge=0, strict=True)]
-Moment = Annotated[date, PlainValidator(parse_moment)]
-Level = Annotated[float, Field(gt=0, strict=True)]
-Share = Annotated[float, Field(gt=0, lt=1, strict=True)]
-
-
-class Settings(BaseModel):
-    """A TOML table that people edit. An unknown key is an error, and keys are case-insensitive."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _lower_keys(cls, table: Any) -> Any:
-        if not isinstance(table, dict):
-            return table
-        lowered = {key.lower(): value for key, value in table.items()}
-        if len(lowered) < len(table):
-            raise ValueError("two keys differ only in letter case; keep one")
-        return lowered
 
 
 class LabTargets(Settings):
@@ -110,6 +78,7 @@ class Limit(Settings):
 
 class LabManifest(Settings):
     version: Literal[1] = Field(alias="schema")
+    kind: Annotated[LabKind, AnyCase] = "drill"
     title: str
     difficulty: Annotated[Literal["easy", "medium", "hard"], AnyCase]
     minutes: int = Field(gt=0, strict=True)
@@ -126,7 +95,9 @@ class LabManifest(Settings):
     build: BuildSettings = Field(default_factory=BuildSettings)
     run: RunSettings = Field(default_factory=RunSettings)
     thresholds: Thresholds | None = None
-    targets: dict[Architecture, LabTargets] = Field(min_length=1)
+    targets: dict[Architecture, LabTargets] = Field(default_factory=dict)
+    score: ScoreScale | None = None
+    milestones: tuple[Milestone, ...] = ()
 
     @property
     def sanitizers(self) -> tuple[Sanitizer, ...]:
@@ -134,6 +105,18 @@ class LabManifest(Settings):
         if self.build.sanitizers is not None:
             return tuple(sorted(set(self.build.sanitizers)))
         return ("address", "thread") if self.needs.cores > 1 else ("address",)
+
+    @model_validator(mode="after")
+    def _check_tables_of_its_kind(self) -> Self:
+        if self.kind == "drill" and (self.score or self.milestones):
+            raise ValueError('score and milestones: only a lab with kind = "project" has them')
+        if self.kind == "drill" and not self.targets:
+            raise ValueError("targets: a drill needs them, for at least one architecture")
+        if self.kind == "project" and (self.targets or self.thresholds or not self.score):
+            raise ValueError("a project has [score] in place of [targets] and [thresholds]")
+        if self.kind == "project" and self.metric != "speedup":
+            raise ValueError("metric: a project is graded on speed")
+        return self
 
     @model_validator(mode="after")
     def _check_thresholds_match_targets(self) -> Self:
@@ -161,6 +144,7 @@ class LabEntry(Settings):
     points: Points | None = None
     expert_bonus: Points | None = None
     deadline: Moment | None = None
+    checkpoint: Checkpoint | None = None
     column: str | None = None
 
 
@@ -215,11 +199,18 @@ class CourseManifest(Settings):
         for unit in self.units:
             for entry in unit.labs:
                 try:
-                    if moment := entry.deadline or unit.deadline:
-                        resolve_moment(moment, self.timezone)
+                    self._check_deadlines(entry, entry.deadline or unit.deadline)
                 except ValueError as error:
                     raise ValueError(f"deadline of {entry.name}: {error}") from error
         return self
+
+    def _check_deadlines(self, entry: LabEntry, final: Moment | None) -> None:
+        due = resolve_moment(final, self.timezone) if final else None
+        if checkpoint := entry.checkpoint:
+            if due is None:
+                raise ValueError("a checkpoint needs a final deadline too")
+            if resolve_moment(checkpoint.deadline, self.timezone) >= due:
+                raise ValueError("the checkpoint must come before the final deadline")
 
     @model_validator(mode="after")
     def _check_lab_list(self) -> Self:

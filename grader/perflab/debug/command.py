@@ -13,7 +13,7 @@ from perflab.grading.result import Finding, Outcome
 from perflab.grading.store import AttemptStore
 from perflab.ui import options, terminal
 from perflab.ui.context import native_toolchain, open_course, open_grader, read_solution
-from perflab.ui.terminal import plain, say, status, warn
+from perflab.ui.terminal import plain, say, short_path, status, warn
 from perflab.ui.verdict import render_finding
 from perflab.workbench.building import Builder
 
@@ -68,6 +68,8 @@ def _last_failing_case(lab: Lab, source: Submission) -> str | None:
 def _debug_or_run(replay: "Replay", finding: Finding | None) -> None:
     say("To debug it in an IDE, run this, and break at perflab_failing_call:", "bold")
     say(f"{shlex.join(replay.command)}\n")
+    if replay.inputs:
+        say(f"It saves the inputs of the failing call in {short_path(replay.inputs)}/.\n")
     at_terminal = sys.stdin.isatty() and sys.stdout.isatty()
     if at_terminal and shutil.which("gdb"):
         # If a failure has a source location, a sanitizer stops the program there.

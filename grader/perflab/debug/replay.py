@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import signal
 import subprocess
 from dataclasses import dataclass
@@ -63,10 +64,12 @@ class Replay:
     case: str
     threads: int
     lines: dict[str, int]  # the line count of each of the student's files, by name
+    inputs: Path | None  # the folder in which it saves the failing call's inputs
 
     @property
     def command(self) -> list[str]:
-        return [str(self.program), self.case, str(self.threads)]
+        folder = [str(self.inputs)] if self.inputs else []
+        return [str(self.program), self.case, str(self.threads), *folder]
 
     def run(self) -> Finished:
         return run([*without_address_randomisation(), *self.command], REPLAY_SECONDS)
@@ -94,6 +97,10 @@ def build_replay(builder: Builder, lab: Lab, source: Submission, case: str, buil
     recipe = read_json(builder.folder / "kits" / lab.name / "recipe.json", Recipe)
     program = builder.toolchain.root / "build" / "debug" / lab.name
     program.parent.mkdir(exist_ok=True)
+    inputs = program.with_name(f"{lab.name}-inputs") if lab.is_project else None
+    if inputs:
+        shutil.rmtree(inputs, ignore_errors=True)
+        inputs.mkdir()
     compiler = [recipe.compiler, *recipe.flags[build], "-O0", "-w", f"-I{lab.folder}"]
     whole: list[str | Path] = ["-Wl,--whole-archive", *archives, "-Wl,--no-whole-archive"]
     paths = {file: lab.root / source.path_of(file) for file in source.files}
@@ -105,5 +112,5 @@ def build_replay(builder: Builder, lab: Lab, source: Submission, case: str, buil
     for headers in ((), ALL_HEADERS):
         built = builder.run(*compiler, *headers, *rest, seconds=lab.manifest.build.seconds)
         if built.status == 0:
-            return Replay(program, case, lab.manifest.needs.cores, lines)
+            return Replay(program, case, lab.manifest.needs.cores, lines, inputs)
     raise GraderError(f"It compiles only with optimisation.\n{built.output[:2000]}")

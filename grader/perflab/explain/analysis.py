@@ -4,10 +4,12 @@ import shutil
 import time
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from statistics import median
 from typing import Literal, TypeVar
 
 from perflab.course.manifests import Limit
+from perflab.errors import UsageError
 from perflab.explain.causes import causes
 from perflab.explain.model import Counts, Distance, Event, Evidence, Explanation
 from perflab.explain.profile import profile
@@ -22,7 +24,7 @@ _SECONDS = 18
 Found = TypeVar("Found")
 
 
-def analyse(baseline: Variant, solution: Variant) -> Explanation:
+def analyse(baseline: Variant, solution: Variant, workload: str | None = None) -> Explanation:
     deadline = time.monotonic() + _SECONDS
     lab, toolchain = baseline.lab, baseline.builder.toolchain
     events = hardware_events(toolchain.host.architecture)
@@ -32,6 +34,11 @@ def analyse(baseline: Variant, solution: Variant) -> Explanation:
     toolchain.status("compiling")
     profilers = [Profiler(variant, cpus) for variant in (baseline, solution)]
     _for_both(lambda side: profilers[side].build())
+    if lab.is_project:
+        deadline = time.monotonic() + _SECONDS  # its many files take long to compile
+    workloads = profilers[0].workloads()
+    chosen = _workload_index(workloads, workload, lab.name)
+    profilers = [replace(profiler, workload=chosen) for profiler in profilers]
 
     timed = lab.manifest.metric == "speedup"
     toolchain.status("timing and profiling")
@@ -45,7 +52,7 @@ def analyse(baseline: Variant, solution: Variant) -> Explanation:
     toolchain.status("counting")
     notes = [] if timed else ["This lab is graded on accuracy, which only `grade` measures."]
     shared: list[Counts] = [{}, {}]
-    if len(cpus) > 1:
+    if len(cpus) > 1 and measured[0].driver_runs_threads:
         for profiler, own in zip(profilers, shared, strict=True):
             try:
                 own.update(profiler.sharing())
@@ -62,6 +69,8 @@ def analyse(baseline: Variant, solution: Variant) -> Explanation:
         lab=lab.name,
         chapter=lab.manifest.chapter,
         item=lab.manifest.item,
+        workload=workloads[chosen] if workloads else None,
+        workloads=workloads,
         environment=toolchain.environment(),
         counted_by=counted_by,
         timed=timed,
@@ -75,6 +84,16 @@ def analyse(baseline: Variant, solution: Variant) -> Explanation:
         distance=distance,
         notes=notes,
     )
+
+
+def _workload_index(names: Sequence[str], typed: str | None, lab: str) -> int:
+    if typed is None:
+        return 0
+    lowered = [name.lower() for name in names]
+    if typed.strip().lower() not in lowered:
+        has = f"has {', '.join(names)}" if names else "has only one workload"
+        raise UsageError(f"--workload {typed}: {lab} {has}.")
+    return lowered.index(typed.strip().lower())
 
 
 def _for_both(step: Callable[[int], Found]) -> list[Found]:
@@ -112,7 +131,8 @@ def _count_events(
         variant = profilers[side].variant
         allowed = sorted(variant.builder.toolchain.host.allowed)
         # Each simulation gets a CPU of its own, on which its threads take turns.
-        profiler = Profiler(variant, [allowed[side % len(allowed)]] * len(profilers[side].cpus))
+        cpus = [allowed[side % len(allowed)]] * len(profilers[side].cpus)
+        profiler = replace(profilers[side], cpus=cpus)
         try:
             return simulate(profiler, median(measured[side].nanoseconds), seconds)
         except SimulationError as error:
@@ -136,6 +156,12 @@ def _evidence(profiler: Profiler, measured: Measurement, counts: Counts) -> Evid
     )
     file = sampled.file if sampled else variant.source.path_of(variant.source.units[0])
     report = profiler.remarks_file.read_text(errors="replace")
+    if sampled:
+        others = [
+            each.with_fields(remarks=remarks(report, str(variant.lab.root / each.file)))
+            for each in sampled.other_files
+        ]
+        sampled = sampled.with_fields(other_files=others)
     return Evidence(
         file=file,
         nanoseconds=nanoseconds,

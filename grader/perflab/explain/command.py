@@ -1,3 +1,7 @@
+from typing import Annotated
+
+import typer
+
 from perflab.explain.analysis import analyse
 from perflab.explain.report import explanation_page, render_explanation
 from perflab.files import write_atomically
@@ -7,11 +11,19 @@ from perflab.workbench.opening import open_variants
 
 
 def explain(
-    lab: options.OneLab, solution: options.Solution = None, json: options.Json = False
+    lab: options.OneLab,
+    solution: options.Solution = None,
+    workload: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="One of a project's workloads.", show_default="the first"
+        ),
+    ] = None,
+    json: options.Json = False,
 ) -> None:
     """Show where your solution's time goes, and why."""
     with open_variants(lab, solution) as (baseline, own):
-        explanation = analyse(baseline, own)
+        explanation = analyse(baseline, own, workload)
     page = own.lab.root / "results" / "explain" / f"{own.lab.name}.html"
     write_atomically(page, explanation_page(explanation).encode(errors="replace"))
     if json:

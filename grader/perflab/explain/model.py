@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from perflab.records import Record, Versioned
 from perflab.toolchain.environment import Environment
 
@@ -54,14 +56,28 @@ class Remark(Record):
 class Flame(Record):
     name: str
     share: float
-    own: bool  # from the variant's file
+    own: bool  # from one of the variant's files
     children: list["Flame"]
 
 
+class SourceFile(Record):
+    file: str
+    lines: list[SourceLine]
+    remarks: list[Remark]
+
+
+class OwnFunction(Record):
+    name: str
+    file: str
+    share: float  # of the time, including the library code that it runs
+
+
 class CpuProfile(Record):
-    file: str  # the file that `lines` come from
+    file: str  # the file that takes the most time, which `lines` and `loop` come from
     samples: int
     lines: list[SourceLine]
+    other_files: list[SourceFile] = Field(default_factory=list)
+    own_functions: list[OwnFunction] = Field(default_factory=list)
     loop: HotLoop | None
     flame: Flame
     functions: dict[str, float]  # each function's share of self time, excluding its callees
@@ -94,6 +110,8 @@ class Distance(Record):
 class Explanation(Versioned):
     lab: str
     item: str
+    workload: str | None = None  # the one that was studied, if the lab has several
+    workloads: list[str] = Field(default_factory=list)
     chapter: str | None
     environment: Environment
     counted_by: Literal["hardware", "simulation"] | None

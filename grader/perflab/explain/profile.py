@@ -1,33 +1,39 @@
 """Turns sampled stacks into shares of source lines, a hot loop and a flame graph."""
 
 import re
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import takewhile
 from pathlib import Path
+from typing import TypeVar
 
-from perflab.explain.model import CpuProfile, Flame, HotLoop, Instruction, SourceLine
+from perflab.explain.model import (
+    CpuProfile,
+    Flame,
+    HotLoop,
+    Instruction,
+    OwnFunction,
+    SourceFile,
+    SourceLine,
+)
 from perflab.workbench.binary import Binary, Frame, short_name
 from perflab.workbench.programs import Variant
 
 # The rig's own frames, which lie below the driver's on every thread.
-_RIG = re.compile(r"(^|::)(timed_call|Team::help)$")
+_RIG = re.compile(r"(^|::)(timed_call|Team::help|sampled_thread)$")
 _WAITING = re.compile(r"Team::meet$")
-_PLUMBING = re.compile(r"^perflab::|^std::(__invoke|_Function_handler)")
+_PLUMBING = re.compile(r"^perflab::|^std::(__invoke|_Function_handler|thread::_)|^execute_native")
 _JUMP = re.compile(r"^(?:j\w+|b|b\.\w+|[ct]bn?z) (?:.*, )?([0-9a-f]+) <")
 _NARROWEST_FLAME = 0.004
 _LONGEST_LOOP = 56
+_LEAST_FILE_SHARE = 0.03
+Key = TypeVar("Key")
 
 
 def profile(variant: Variant, program: Path, stacks: Sequence[Sequence[int]]) -> CpuProfile | None:
     binary = Binary(program)
     frames = binary.frames(address for stack in stacks for address in stack)
-    # The page shows one file: the one in which most samples fall.
     own = {str(path): file for file, path in variant.paths.items()}
-    innermost = (
-        next((f.file for at in stack for f in frames[at] if f.file in own), "") for stack in stacks
-    )
-    own_file = max(own, key=Counter(innermost).__getitem__)
 
     def has(pattern: re.Pattern[str], address: int) -> bool:
         return any(pattern.search(frame.function) for frame in frames[address])
@@ -41,48 +47,74 @@ def profile(variant: Variant, program: Path, stacks: Sequence[Sequence[int]]) ->
         return None
     # Time in a library is charged to the student's instruction that called it.
     charged = Counter(
-        next((at for at in stack if _own_line(frames[at], own_file)), stack[0]) for stack in kept
+        next((at for at in stack if _own_frame(frames[at], own)), stack[0]) for stack in kept
     )
     shares = {address: count / len(kept) for address, count in charged.items()}
-    by_line = Counter[int | None]()
-    for address, count in charged.items():
-        by_line[_own_line(frames[address], own_file)] += count
-    texts = variant.source.files[own[own_file]].splitlines()
+    by_frame: dict[Frame, float] = defaultdict(float)
+    for address, share in shares.items():
+        if frame := _own_frame(frames[address], own):
+            by_frame[frame] += share
+    by_file = _totals(by_frame, lambda frame: frame.file)
+    hottest = next(iter(by_file), next(iter(own)))
     paths = [
         [f for at in stack for f in frames[at] if not _PLUMBING.search(f.function)][::-1]
         for stack in kept
     ]
     leaves = Counter(frames[stack[0]][-1].function for stack in kept)
-    return CpuProfile(
-        file=variant.source.path_of(own[own_file]),
-        samples=len(kept),
-        lines=[
+    by_line = _totals(by_frame, lambda frame: (frame.file, frame.line))
+    by_function = _totals(by_frame, lambda frame: (frame.function, frame.file))
+
+    def lines_of(path: str) -> list[SourceLine]:
+        texts = variant.source.files[own[path]].splitlines()
+        return [
             SourceLine(
-                number=number,
-                text=text.decode("utf-8-sig", "replace"),
-                share=by_line[number] / len(kept),
+                number=n, text=text.decode("utf-8-sig", "replace"), share=by_line.get((path, n), 0)
             )
-            for number, text in enumerate(texts, 1)
+            for n, text in enumerate(texts, 1)
+        ]
+
+    return CpuProfile(
+        file=variant.source.path_of(own[hottest]),
+        samples=len(kept),
+        lines=lines_of(hottest),
+        other_files=[
+            SourceFile(file=variant.source.path_of(own[path]), lines=lines_of(path), remarks=[])
+            for path, share in by_file.items()
+            if path != hottest and share >= _LEAST_FILE_SHARE
         ],
-        loop=_hot_loop(variant, binary, shares, own_file),
-        flame=_flame("all", False, paths, len(kept), own_file),
+        own_functions=[
+            OwnFunction(name=name, file=own[path], share=share)
+            for (name, path), share in list(by_function.items())[:20]
+        ],
+        loop=_hot_loop(variant, binary, shares, hottest),
+        flame=_flame("all", False, paths, len(kept), own),
         functions={name: count / len(kept) for name, count in leaves.most_common(20)},
     )
 
 
-def _own_line(frames: Sequence[Frame], own_file: str) -> int | None:
-    return next((frame.line for frame in frames if frame.file == own_file and frame.line), None)
+def _totals(shares: Mapping[Frame, float], key: Callable[[Frame], Key]) -> dict[Key, float]:
+    """Adds up the shares of the frames that have the same key. The largest total comes first."""
+    totals: dict[Key, float] = defaultdict(float)
+    for frame, share in shares.items():
+        totals[key(frame)] += share
+    return dict(sorted(totals.items(), key=lambda item: -item[1]))
 
 
-def _flame(name: str, own: bool, paths: Sequence[list[Frame]], total: int, file: str) -> Flame:
+def _own_frame(frames: Sequence[Frame], own_files: Collection[str]) -> Frame | None:
+    return next((frame for frame in frames if frame.file in own_files and frame.line), None)
+
+
+def _flame(
+    name: str, own: bool, paths: Sequence[list[Frame]], total: int, files: Collection[str]
+) -> Flame:
     above: dict[tuple[str, bool], list[list[Frame]]] = {}
     for path in filter(None, paths):
         rest = path
         while rest and rest[0].function == path[0].function:  # a recursion is drawn as one box
             rest = rest[1:]
-        above.setdefault((path[0].function, path[0].file == file), []).append(rest)
+        above.setdefault((path[0].function, path[0].file in files), []).append(rest)
     children = [
-        _flame(*key, rest, total, file)
+        _flame(*key, rest, total, files)
         for key, rest in sorted(above.items(), key=lambda item: -len(item[1]))
         if len(rest) >= _NARROWEST_FLAME * total
     ]
@@ -104,7 +136,8 @@ def _hot_loop(
     frames = binary.frames(addresses)
     instructions = []
     for address in addresses:
-        line, inner = _own_line(frames[address], own_file), frames[address][0]
+        frame, inner = _own_frame(frames[address], [own_file]), frames[address][0]
+        line = frame.line if frame else None
         place = f"{Path(own_file).name}:{line}" if line else f"{Path(inner.file).name}:{inner.line}"
         instructions.append(
             Instruction(

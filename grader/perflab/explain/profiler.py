@@ -29,6 +29,7 @@ def hardware_events(architecture: str) -> dict[Event, tuple[int, int]]:
 
 class Measurement(Record):
     items: int
+    driver_runs_threads: bool
     digest: int
     nanoseconds: list[int]  # for each call
     cycle_nanoseconds: float
@@ -49,6 +50,7 @@ class PeakTimes(Record):
 class Profiler:
     variant: Variant
     cpus: Sequence[int]
+    workload: int = 0
 
     @property
     def remarks_file(self) -> Path:
@@ -63,8 +65,13 @@ class Profiler:
         code = self.variant.compile("study", f"-fopt-info-vec-optimized-missed={self.remarks_file}")
         simulator = self.variant.lab.root / "grader/harness/workbench/study/simulator.cpp"
         # Static, so that the C library's own calls are wrapped, and no address varies.
-        options = ["-static", *(f"-Wl,--wrap={name}" for name in _ALLOCATORS)]
+        options = ["-static", *(f"-Wl,--wrap={name}" for name in (*_ALLOCATORS, "pthread_create"))]
         self.variant.link(self.program.name, "rig.study", *code, simulator, *options)
+
+    def workloads(self) -> list[str]:
+        """Returns the names of the timed workloads, or none if the lab has only one."""
+        names: list[str] = self._run(self.program, "list", "-")
+        return names
 
     def measure(self, events: Mapping[Event, tuple[int, int]]) -> Measurement:
         numbers = ",".join(str(number) for pair in events.values() for number in pair)
@@ -82,7 +89,8 @@ class Profiler:
         return counts
 
     def command(self, program: Path, *arguments: str) -> list[str]:
-        return [str(program), str(self._report), ",".join(map(str, self.cpus)), *arguments]
+        cpus = ",".join(map(str, self.cpus))
+        return [str(program), str(self._report), cpus, str(self.workload), *arguments]
 
     @cached_property
     def _report(self) -> Path:

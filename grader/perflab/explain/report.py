@@ -1,6 +1,7 @@
 """`explain`'s summary for the terminal, and its page."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from rich import box
 from rich.console import Group, RenderableType
@@ -10,7 +11,7 @@ from rich.text import Text
 
 from perflab import figures
 from perflab.explain.code_rules import SCALAR
-from perflab.explain.model import Cause, Event, Evidence, Explanation, SourceLine
+from perflab.explain.model import Cause, Event, Evidence, Explanation, OwnFunction
 from perflab.ui.pages import render_page
 from perflab.ui.terminal import plain
 
@@ -114,9 +115,32 @@ def _limit_text(explanation: Explanation) -> str:
     )
 
 
-def _hot_lines(evidence: Evidence) -> list[SourceLine]:
-    lines = evidence.profile.lines if evidence.profile else []
-    return [line for line in sorted(lines, key=lambda line: -line.share)[:3] if line.share >= 0.05]
+def _hot_lines(evidence: Evidence) -> list[str]:
+    if (profile := evidence.profile) is None:
+        return []
+    places = [(profile.file, line) for line in profile.lines]
+    places += [(other.file, line) for other in profile.other_files for line in other.lines]
+    return [
+        f"{line.share:4.0%}  {f'{Path(file).name}:' if profile.other_files else 'line '}"
+        f"{line.number}: {line.text.strip()[:200]}"
+        for file, line in sorted(places, key=lambda place: -place[1].share)[:3]
+        if line.share >= 0.05
+    ]
+
+
+def _hot_functions(evidence: Evidence) -> list[OwnFunction]:
+    """Lists them only for a solution of several files, where a few lines do not tell the story."""
+    if evidence.profile is None or len({each.file for each in evidence.profile.own_functions}) < 2:
+        return []
+    return [each for each in evidence.profile.own_functions[:8] if each.share >= 0.02]
+
+
+def _workload_text(explanation: Explanation) -> str:
+    others = [name for name in explanation.workloads if name != explanation.workload]
+    if not others:
+        return ""
+    options = " or ".join(f"--workload {name}" for name in others)
+    return f'This is the workload "{explanation.workload}". For another, add {options}.'
 
 
 def explanation_page(explanation: Explanation) -> str:
@@ -132,6 +156,8 @@ def explanation_page(explanation: Explanation) -> str:
         scalar_title=SCALAR,
         ipc=_describe_ipc,
         limit=_limit_text(explanation),
+        workload=_workload_text(explanation),
+        hot_functions=_hot_functions,
     )
 
 
@@ -141,6 +167,8 @@ def render_explanation(explanation: Explanation) -> RenderableType:
 
 def _blocks(explanation: Explanation) -> Iterator[RenderableType]:
     yield plain(_headline(explanation), "bold" if explanation.right_answer else "bold red")
+    if workload := _workload_text(explanation):
+        yield plain(workload)
     edited = not explanation.is_starter
     old = [_render_cause(cause, with_change=edited) for cause in explanation.baseline_causes]
     yield from _section("What stands out in the baseline", old)
@@ -148,9 +176,10 @@ def _blocks(explanation: Explanation) -> Iterator[RenderableType]:
     new = [_render_cause(cause, with_change=False) for cause in explanation.new_causes if edited]
     sentences = filter(None, (_describe_ipc(solution, explanation.item), _limit_text(explanation)))
     yield from _section("The solution", [*new, *map(plain, sentences)])
-    hot = [f"{e.share:4.0%}  line {e.number}: {e.text.strip()[:200]}" for e in _hot_lines(solution)]
+    functions = [plain(f"{f.share:4.0%}  {f.name} ({f.file})") for f in _hot_functions(solution)]
+    yield from _section("Its hottest functions, with the library code that they run", functions)
     title = "Its hottest lines (a slow instruction's time often shows on the next one)"
-    yield from _section(title, list(map(plain, hot)))
+    yield from _section(title, list(map(plain, _hot_lines(solution))))
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     table.add_column(plain(f"per {explanation.item}"))
     for name in _sides(explanation):

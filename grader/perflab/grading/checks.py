@@ -104,7 +104,7 @@ def run_checks(
                 raise GraderError(f"{name} gave a wrong answer in a timed case.") from error
             status("shrinking the failing case")
             smallest = shrink(judge, error, kit.builds) if checked and not only_case else error
-            finding = explain_failure(smallest, source, sandbox, threaded=threaded)
+            finding = explain_failure(smallest, lab, source, sandbox)
             raise RejectedError(finding, [*missing_include(), *compiled.warnings]) from error
 
 

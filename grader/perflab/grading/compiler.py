@@ -42,6 +42,7 @@ class Compiler:
         """Returns the arguments that link the preceding files into a worker."""
         # Link the whole archive, so a submission's main() is an error and cannot replace ours.
         driver = ["-Wl,--whole-archive", f"{KIT}/driver-{build}.a", "-Wl,--no-whole-archive"]
+        driver += ["-Wl,--wrap=pthread_create"] if build == "optimised" else []
         return [*driver, *self.kit.recipe.libraries, "-o", program(build)]
 
     def run(self, build: Build, *arguments: str, most_bytes: int = MAX_OUTPUT_BYTES) -> Finished:
@@ -61,18 +62,22 @@ class Compiler:
         """Returns a failed build if any, or else the optimised one, which has the warnings."""
         finished: dict[Build, Finished] = {}
         at_once = min(limits.COMPILERS_AT_ONCE, len(os.sched_getaffinity(0)))
-        for first in range(0, len(self.kit.builds), at_once):
-            with ExitStack() as running:
-                children = {
-                    build: running.enter_context(
-                        self.sandbox.start(self._worker_command(build), self.kit.compile_seconds)
-                    )
-                    for build in self.kit.builds[first : first + at_once]
-                }
-                finished |= {build: child.finish() for build, child in children.items()}
-            # Prefer the last failure: sanitized builds have no warnings mixed in with the errors.
-            if failed := [each for each in finished.values() if each.status != 0]:
-                return failed[-1]
+        waiting = list(self.kit.builds)
+        children: dict[Build, Child] = {}
+        with ExitStack() as running:
+            for build in self.kit.builds:
+                while waiting and len(children) < at_once:
+                    command = self._worker_command(waiting[0])
+                    child = self.sandbox.start(command, self.kit.compile_seconds)
+                    children[waiting.pop(0)] = running.enter_context(child)
+                finished[build] = children.pop(build).finish()
+                if finished[build].status != 0:
+                    waiting.clear()
+                if not children and not waiting:
+                    break
+        # Prefer the last failure: sanitized builds have no warnings mixed in with the errors.
+        if failed := [each for each in finished.values() if each.status != 0]:
+            return failed[-1]
         return finished["optimised"]
 
     def _worker_command(self, build: Build) -> list[str]:

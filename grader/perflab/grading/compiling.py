@@ -19,7 +19,7 @@ from perflab.toolchain.base import COMMON_HEADERS, KIT, Kit, Sandbox
 from perflab.toolchain.process import Finished
 
 ALL_HEADERS = ("-include", "bits/stdc++.h")
-_DIRECTIVE = re.compile(rb"#[ \t]*(?:pragma|define|undef)|_Pragma")
+_DIRECTIVE = re.compile(rb"#[ \t]*(?:pragma(?![ \t]+once\b)|define|undef)|_Pragma")
 # With more headers included, these constructs could resolve to a different overload.
 _OPEN_LOOKUP = re.compile(rb"using\s+namespace\s+std|(?<!std::)\babs\s*\(")
 _DISK_FULL = re.compile(r"No space left|Disk quota exceeded")
@@ -34,7 +34,7 @@ class Compiled:
 
 def compile_submission(sandbox: Sandbox, kit: Kit, source: Submission) -> Compiled:
     """Compiles the submission once for each of the kit's builds."""
-    if _suits_common_headers(source.text):
+    if _suits_common_headers(source):
         compiler = Compiler(sandbox, kit, source, ("-include", COMMON_HEADERS))
         built = compiler.build_workers()
         if built.status == 0:
@@ -44,9 +44,11 @@ def compile_submission(sandbox: Sandbox, kit: Kit, source: Submission) -> Compil
     return _compile_as_written(sandbox, kit, source)
 
 
-def _suits_common_headers(code: bytes) -> bool:
-    """False if a macro or pragma precedes an #include, or more headers could change an overload."""
-    return not (_DIRECTIVE.search(code.rpartition(b"include")[0]) or _OPEN_LOOKUP.search(code))
+def _suits_common_headers(source: Submission) -> bool:
+    """False if a macro or pragma may precede an #include, or more headers may alter a call."""
+    code = source.text
+    before_an_include = code if len(source.files) > 1 else code.rpartition(b"include")[0]
+    return not (_DIRECTIVE.search(before_an_include) or _OPEN_LOOKUP.search(code))
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import signal
 
+from perflab.course.lab import Lab
 from perflab.course.submission import Submission
 from perflab.errors import GraderError
 from perflab.grading.compiler import program
@@ -15,6 +16,10 @@ from perflab.toolchain.base import Sandbox
 MAX_PRINTED_LINES = 20
 _MAX_PRINTED_WIDTH = 200
 
+_PROJECT_ADVICE = (
+    "Run `./perflab test {lab}` first: a test names the rule that is broken. If they all pass, "
+    "`./perflab debug {lab}` saves this case's inputs."
+)
 _FENCE = "It has a standalone fence, which the task excludes, and ThreadSanitizer reports a race"
 _INSTEAD_OF_A_FENCE = (
     "ThreadSanitizer cannot follow std::atomic_thread_fence, so it cannot tell whether the fence "
@@ -34,13 +39,15 @@ def capped(printed: str) -> str:
 
 
 def explain_failure(
-    error: WorkerFailedError, source: Submission, sandbox: Sandbox, *, threaded: bool
+    error: WorkerFailedError, lab: Lab, source: Submission, sandbox: Sandbox
 ) -> Finding:
-    failure, binary = error.failure, program(error.build)
+    failure, binary, threaded = error.failure, program(error.build), lab.manifest.needs.cores > 1
     printed, report = failure.printed, None
     if error.build != "optimised" and failure.kind in ("exited", "signalled"):
         printed, report = split_report(printed)
     outcome, what, next_step = _describe_failure(failure, report, threaded=threaded)
+    if lab.is_project and failure.mismatch:
+        next_step = _PROJECT_ADVICE.format(lab=lab.name)
     if report and report.is_race and _has_fence(sandbox, binary):
         what, next_step = _FENCE, _INSTEAD_OF_A_FENCE
     location = None
@@ -85,6 +92,7 @@ def _describe_failure_point(stage: str, case: FailingCase | None) -> str:
     if case is None:
         return "in a test after a timed case"
     named = f"a {'timed ' if case.timed else ''}case of {case.described}"
+    named += f', in the workload "{case.workload}"' if case.workload else ""
     if stage == "prepare":
         return f"while preparing {named}"
     return f"in call {case.calls} of {named}" if case.calls > 1 else f"on {named}"
@@ -126,7 +134,7 @@ def _describe_exit(failure: Failure, report: SanitizerReport | None) -> tuple[Ou
     if failure.exception:
         step = ""
         if failure.exception.startswith("std::system_error"):
-            step = "A solution may not start threads or processes, or open files."
+            step = "A solution may not start processes or open files, and threads need two cores."
         elif failure.exception.startswith("std::bad_alloc"):
             step = "It asked for more memory than the limit allows."
         return Outcome.CRASH, f"It throws {failure.exception}", step

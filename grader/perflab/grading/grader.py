@@ -84,13 +84,15 @@ class Grader:
             step = f"Take any printing out of hot loops first: it is timed too. {finding.next_step}"
             finding = finding.with_fields(next_step=step.strip())
         if finding.outcome is Outcome.PASS and source.name != lab.slot_name:
-            step = f"Only the slot counts, so copy this file to {lab.slot_name}."
+            what = "these files" if lab.suffix == "/" else "this file"
+            step = f"Only the slot counts, so copy {what} to {lab.slot_name}."
             finding = finding.with_fields(next_step=step)
         review = needs_review(finding, criteria)
         return Result(
             **dict(finding),
             lab=lab.name,
-            points=lab.points_for(finding.tier),
+            kind=lab.manifest.kind,
+            points=lab.points_for(finding.tier, finding.credit),
             targets=criteria.targets,
             thresholds=criteria.thresholds,
             estimate=criteria.estimate,
@@ -98,6 +100,7 @@ class Grader:
             review=review,
             notes=[
                 *criteria.notes,
+                *source.notes,
                 *([_REVIEW_NOTE] if review else []),
                 *compiler_notes(self.environment()),
             ],
@@ -156,6 +159,8 @@ def _as_not_started(finding: Finding, lab: Lab) -> Finding:
         metric=finding.metric,
         of_staff=finding.of_staff,
         of_expert=finding.of_expert,
+        workloads=finding.workloads,
+        milestones=[each.with_fields(reached=False) for each in finding.milestones],
         timing=finding.timing,
         rounds=finding.rounds,
         score=finding.score,

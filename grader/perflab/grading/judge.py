@@ -59,6 +59,7 @@ class Times(Record):
 
 
 class Race(Record):
+    workload: str = ""  # empty if the lab has only one
     items: int
     solution: Times
     opponents: list[Times]
@@ -71,7 +72,7 @@ class Reply(Record):
     checked: Checked | None = None
     path: str | None = None
     probe: Times | None = None
-    race: Race | None = None
+    races: list[Race] | None = None  # of one round
     score: AccuracyTrial | None = None
     unfit: str | None = None
     failure: Failure | None = None

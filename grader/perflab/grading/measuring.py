@@ -7,11 +7,13 @@ from itertools import islice
 from perflab import figures
 from perflab.course.lab import Lab
 from perflab.errors import UnfitMachineError
+from perflab.grading.project_verdict import project_verdict, scale_of
 from perflab.grading.races import Races
 from perflab.grading.result import Finding, Metric, Share, Targets, Timing
 from perflab.grading.targets import Criteria
 from perflab.grading.trials import Trials
 from perflab.grading.verdict import too_few, verdict
+from perflab.stats.credit import measure_speed
 from perflab.stats.stopping import Tally, TierDecision, decide
 from perflab.stats.targets import least_gain
 
@@ -22,6 +24,8 @@ _NEARLY = 0.95
 
 
 def measure(races: Races, lab: Lab, criteria: Criteria) -> Finding:
+    if lab.is_project:
+        return _score_project(races, lab, criteria)
     if criteria.thresholds:
         return _against_staff(races, lab, criteria, criteria.thresholds)
     trials = races.against_baseline()
@@ -30,28 +34,60 @@ def measure(races: Races, lab: Lab, criteria: Criteria) -> Finding:
     evidence = {
         "metric": Metric(kind=lab.manifest.metric, **vars(interval)) if interval else None,
         "timing": _timing(trials, lab),
+        "workloads": trials.workloads(),
         "score": trials.typical_score(),
     }
     return verdict(decision, lab, criteria).with_fields(**evidence)
 
 
+def _score_project(races: Races, lab: Lab, criteria: Criteria) -> Finding:
+    baseline = trials = races.against_baseline()
+    speedup = None
+    if criteria.thresholds:
+        # One round is enough: it has several workloads, and a project's starter is slow.
+        speedup, tally = _speedup(baseline, rounds=1)
+        if speedup is None:
+            return _without_rounds(tally)
+        trials = races.against_staff()
+    interval, tally = measure_speed(trials, scale_of(criteria))
+    if interval is None:
+        return _without_rounds(tally)
+    share = Share(**vars(interval)) if criteria.thresholds else None
+    return project_verdict(interval, tally, lab, criteria).with_fields(
+        metric=speedup or Metric(kind="speedup", **vars(interval)),
+        of_staff=share,
+        of_expert=share,
+        workloads=trials.workloads(),
+        timing=_timing(baseline, lab),
+    )
+
+
+def _speedup(baseline: Trials, rounds: int) -> tuple[Metric | None, Tally]:
+    tally = Tally()
+    if not (values := [sample.value for sample in islice(tally.samples(baseline), rounds)]):
+        return None, tally
+    median = statistics.median(values)
+    return Metric(kind="speedup", median=median, low=min(values), high=max(values)), tally
+
+
 def _against_staff(races: Races, lab: Lab, criteria: Criteria, thresholds: Targets) -> Finding:
     # Time the baseline first, so that later noise cannot take away a tier that has been earned.
-    baseline, tally = races.against_baseline(), Tally()
-    speedups = [sample.value for sample in islice(tally.samples(baseline), BASELINE_ROUNDS)]
-    if not speedups:
+    baseline = races.against_baseline()
+    speedup, tally = _speedup(baseline, BASELINE_ROUNDS)
+    if speedup is None:
         return _without_rounds(tally)
-    speedup = statistics.median(speedups)
 
-    decision = _decide(races.against_staff(), thresholds)
+    trials = races.against_staff()
+    decision = _decide(trials, thresholds)
     shares = {tier: Share(**vars(interval)) for tier, interval in decision.intervals.items()}
     least = least_gain(thresholds.pass_)
-    if "pass" in shares and speedup / shares["pass"].median < least:
+    if "pass" in shares and speedup.median / shares["pass"].median < least:
         noise = _require_gain(races, least)
         if noise is not None:
             return noise
     evidence = {
-        "metric": Metric(kind="speedup", median=speedup, low=min(speedups), high=max(speedups)),
+        "metric": speedup,
+        "workloads": trials.workloads(),
         "of_staff": shares.get("pass"),
         "of_expert": shares.get("expert"),
         "timing": _timing(baseline, lab),

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import Field, PlainSerializer
 
-from perflab.course.manifests import MetricKind
+from perflab.course.manifests import LabKind, MetricKind
 from perflab.records import Record, Versioned
 from perflab.stats.stopping import Tier
 from perflab.toolchain.environment import Environment
@@ -74,6 +74,18 @@ class Timing(Record):
     solution_ns: float
 
 
+class WorkloadSpeed(Record):
+    name: str
+    ratio: float  # to the speed of the staff's solution if that was raced, or else the baseline's
+    solution_ns: float  # per item
+
+
+class MilestoneState(Record):
+    name: str
+    ratio: float  # as a workload's is
+    reached: bool
+
+
 class Rounds(Record):
     counted: int
     dropped: int
@@ -119,6 +131,7 @@ class FailingCase(Record):
     shape: list[Dimension]  # the last is the case's size
     calls: int  # the number of calls made; the last one failed
     timed: bool
+    workload: str = ""  # of a timed case, if the lab has several
     matrix: bool = False  # whether any input is a matrix
     build: str = ""  # the build that failed: "optimised", "address" or "thread"
     given: list[BufferExcerpt]  # the start of each input, unless a mismatch shows them
@@ -171,8 +184,11 @@ class Finding(Record):
     tier: Tier | None = None
     undecided: Tier | None = None  # a higher tier that noise left open
     metric: Metric | None = None
-    of_staff: Share | None = None  # the share of the reference's speed, if it was raced
+    of_staff: Share | None = None  # the share of the reference's speed, or a project's best
     of_expert: Share | None = None
+    credit: float | None = None  # the share of a project's points that it earns
+    workloads: list[WorkloadSpeed] = Field(default_factory=list)
+    milestones: list[MilestoneState] = Field(default_factory=list)
     timing: Timing | None = None
     rounds: Rounds | None = None
     score: AccuracyTrial | None = None  # a typical trial
@@ -199,6 +215,7 @@ class Finding(Record):
 
 class Result(Finding):
     lab: str
+    kind: LabKind = "drill"
     points: Points
     targets: Targets
     thresholds: Targets | None = None  # if set, these decided the tier instead of the targets

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from perflab import figures
 from perflab.course.lab import Lab
+from perflab.course.project import ScoreScale
 from perflab.grading.profiles import RunnerProfile
 from perflab.grading.result import Targets
 from perflab.toolchain.environment import Environment
@@ -27,7 +28,16 @@ class Criteria:
     estimate: bool = False
 
 
+def project_scale(score: ScoreScale, staff_speed: float = 1) -> Targets:
+    """For a project, `pass` is where the points begin, and `expert` is where full marks do."""
+    ends = (score.first_points, score.full_marks)
+    first, full = (float(f"{staff_speed * share:.4g}") for share in ends)
+    return Targets(pass_=first, expert=full)
+
+
 def default_criteria(lab: Lab, architecture: str) -> Criteria:
+    if score := lab.manifest.score:
+        return Criteria(project_scale(score, score.staff_best), staff_best=score.staff_best)
     table = {str(name): targets for name, targets in lab.manifest.targets.items()}
     chosen = table.get(architecture) or next(iter(table.values()))
     targets = Targets(pass_=chosen.pass_, expert=chosen.expert)
@@ -35,18 +45,21 @@ def default_criteria(lab: Lab, architecture: str) -> Criteria:
 
 
 def criteria_for(lab: Lab, environment: Environment, profiles: Sequence[RunnerProfile]) -> Criteria:
-    stated = lab.manifest.thresholds
-    if stated is None:
+    if score := lab.manifest.score:
+        thresholds = project_scale(score)
+        race = f"best, and {figures.share(score.full_marks)} of its speed earns full marks"
+    elif stated := lab.manifest.thresholds:
+        thresholds = Targets(pass_=stated.pass_, expert=stated.expert)
+        race = f"reference, and {figures.share(stated.pass_)} of its speed passes"
+    else:
         return speedup_criteria(lab, environment, profiles)
     if lab.has_staff_files:
         # Profiles are ignored, so that only lab.toml and the opponents set the requirement.
-        thresholds = Targets(pass_=stated.pass_, expert=stated.expert)
         defaults = default_criteria(lab, environment.architecture)
         return replace(defaults, measured=True, thresholds=thresholds)
     criteria = speedup_criteria(lab, environment, profiles)
     note = (
-        "This is an estimate. The official grade races your solution against the staff's "
-        f"reference, and {figures.share(stated.pass_)} of its speed passes."
+        f"This is an estimate. The official grade races your solution against the staff's {race}."
     )
     return replace(criteria, estimate=True, notes=(note, *criteria.notes))
 

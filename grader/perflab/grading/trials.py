@@ -2,11 +2,11 @@
 
 import statistics
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from perflab.errors import GraderError
 from perflab.grading.judge import Race, Reply, Times
-from perflab.grading.result import AccuracyTrial
+from perflab.grading.result import AccuracyTrial, WorkloadSpeed
 from perflab.stats.stopping import Dropped, Sample, Trial
 
 # A neighbour preempts a long call and misses a short one, which can double a ratio or cut it to a
@@ -29,10 +29,28 @@ def _was_disturbed(times: Times, *, threaded: bool) -> bool:
     return waited > MAX_WAITING_SHARE * max(times.wall_ns, PROBE_NS)
 
 
-def race_trial(race: Race, *, threaded: bool, seconds: float) -> Trial:
+def _geometric_mean(races: Sequence[Race]) -> Race:
+    """Joins a round's workloads, so that each counts equally however long it takes."""
+
+    def mean(values: Iterable[int]) -> int:
+        return round(statistics.geometric_mean(max(value, 1) for value in values))
+
+    def times(sides: Sequence[Times]) -> Times:
+        wall, cpu = mean(side.wall_ns for side in sides), mean(side.cpu_ns for side in sides)
+        return Times(wall_ns=wall, cpu_ns=cpu, waited_ns=0)
+
+    return Race(
+        items=mean(race.items for race in races),
+        solution=times([race.solution for race in races]),
+        opponents=list(map(times, zip(*(race.opponents for race in races), strict=True))),
+    )
+
+
+def race_trial(races: Sequence[Race], *, threaded: bool, seconds: float) -> Trial:
     """The first opponent decides `pass`, and the last decides `expert`."""
-    if any(_was_disturbed(opponent, threaded=threaded) for opponent in race.opponents):
+    if any(_was_disturbed(each, threaded=threaded) for race in races for each in race.opponents):
         return Dropped(_BUSY, seconds)
+    race = _geometric_mean(races)
 
     def readings(opponent: Times) -> tuple[float, ...]:
         wall = opponent.wall_ns / race.solution.wall_ns
@@ -65,7 +83,8 @@ class Trials:
         self._threaded = threaded
         self._status = status
         self._clock = clock
-        self._races: list[Race] = []
+        self._races: list[Race] = []  # each round's geometric mean
+        self._by_workload: dict[str, list[Race]] = {}
         self._scores: list[AccuracyTrial] = []
 
     def __iter__(self) -> Iterator[Trial]:
@@ -91,16 +110,30 @@ class Trials:
         if reply.score is not None:
             self._scores.append(reply.score)
             return accuracy_trial(reply.score)
-        if reply.race is None:
+        if reply.races is None:
             raise GraderError("The judge did not answer a trial.")
-        trial = race_trial(reply.race, threaded=self._threaded, seconds=seconds)
+        trial = race_trial(reply.races, threaded=self._threaded, seconds=seconds)
         if isinstance(trial, Sample):
-            self._races.append(reply.race)
+            self._races.append(_geometric_mean(reply.races))
+            for race in reply.races:
+                self._by_workload.setdefault(race.workload, []).append(race)
         return trial
 
     def typical_score(self) -> AccuracyTrial | None:
         ordered = sorted(self._scores, key=lambda score: (score.accuracy, -score.calls))
         return ordered[len(ordered) // 2] if ordered else None
+
+    def workloads(self) -> list[WorkloadSpeed]:
+        """Returns the medians of each named workload, against the first opponent."""
+        return [
+            WorkloadSpeed(
+                name=name,
+                ratio=statistics.median(r.opponents[0].wall_ns / r.solution.wall_ns for r in races),
+                solution_ns=statistics.median(r.solution.wall_ns / r.items for r in races),
+            )
+            for name, races in self._by_workload.items()
+            if name
+        ]
 
     def opponents_share(self) -> float:
         """The first opponent's speed, as a multiple of the last one's."""

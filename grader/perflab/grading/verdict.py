@@ -9,7 +9,7 @@ from perflab.grading.targets import Criteria
 from perflab.stats.interval import Interval
 from perflab.stats.stopping import Conclusion, Tally, TierDecision
 
-_QUIETER = "Close other programs, plug a laptop in, and grade again. No grade was given."
+QUIETER = "Close other programs, plug a laptop in, and grade again. No grade was given."
 _PUSH = "Commit and push it."
 
 Wording = tuple[Outcome, str, str]  # the outcome, a message and a next step
@@ -96,7 +96,7 @@ def _inconclusive_wording(decision: TierDecision, wanted: str) -> Wording:
     )
     if decision.conclusion is Conclusion.READINGS_DISAGREE:
         message = f"Correct, but wall-clock and CPU time fall on different sides of {wanted}."
-    return Outcome.INCONCLUSIVE, message, _QUIETER
+    return Outcome.INCONCLUSIVE, message, QUIETER
 
 
 def too_few(tally: Tally) -> Wording:
@@ -108,4 +108,4 @@ def too_few(tally: Tally) -> Wording:
     message = (
         f"It passes the checks, but only {len(tally.values)} of {total} rounds count: {reason}."
     )
-    return Outcome.INCONCLUSIVE, message, _QUIETER
+    return Outcome.INCONCLUSIVE, message, QUIETER

@@ -9,9 +9,24 @@ from perflab.grading.grader import Grader
 from perflab.grading.result import Finding, Metric, Outcome, Share
 from perflab.grading.targets import Criteria
 from perflab.records import Record
+from perflab.stats.credit import LogScale
 from perflab.stats.stopping import Tier
 
-Expectation = Literal["pass", "expert", "a tier", "no tier", "no expert", "rejected", "correct"]
+Expectation = Literal[
+    "pass",
+    "expert",
+    "a tier",
+    "no tier",
+    "no expert",
+    "rejected",
+    "correct",
+    "no points",
+    "milestone",
+]
+# A project's starter may earn this share of the points, as its distance depends on the CPU.
+_NEXT_TO_NOTHING = 0.05
+# A stage of the staff's path may earn this much more or less than its milestone stands for.
+_NEAR_A_MILESTONE = 0.1
 _TRIES_WHEN_NOISY = 3
 # The tiers that satisfy each expectation of a correct solution. None stands for below-target.
 _ALLOWED_TIERS: dict[Expectation, set[Tier | None]] = {
@@ -33,6 +48,7 @@ class Claim(Record):
     metric: Metric | None = None
     of_staff: Share | None = None
     of_expert: Share | None = None
+    credit: float | None = None
     message: str
 
     @property
@@ -46,13 +62,21 @@ def expectations(lab: Lab) -> list[tuple[Submission, Expectation]]:
     wrongs = lab.staff("wrong_*")
     if len(wrongs) < 2:
         raise UsageError(f"labs/{lab.name}/staff needs at least two wrong_*{lab.suffix} solutions.")
+    first, *rest = tier_expectations(lab)
+    stages: list[tuple[Submission, Expectation]] = [
+        (lab.solution(f"staff/{each.staff}"), "milestone")
+        for each in lab.manifest.milestones
+        if each.staff
+    ]
     rejected: Expectation = "rejected"
-    return [*tier_expectations(lab), *((source, rejected) for source in wrongs)]
+    return [first, *stages, *rest, *((source, rejected) for source in wrongs)]
 
 
 def tier_expectations(lab: Lab) -> list[tuple[Submission, Expectation]]:
     """Returns the correct solutions, each with the tier that its file name says it should earn."""
     experts = lab.staff("expert")
+    if lab.is_project:
+        return [(lab.starter(), "no points"), (experts[0], "expert")]
     if any(bool(experts) != bool(t.expert) for t in lab.manifest.targets.values()):
         raise UsageError(
             f"labs/{lab.name}: an expert target and staff/expert.cpp need each other, "
@@ -110,7 +134,19 @@ def holds(finding: Finding, expected: Expectation) -> bool | None:
     if expected == "rejected":
         return finding.outcome in (Outcome.WRONG, Outcome.CRASH)
     is_correct = finding.outcome in (Outcome.PASS, Outcome.BELOW_TARGET)
+    if expected == "no points":
+        return is_correct and (finding.credit or 0) <= _NEXT_TO_NOTHING
     return is_correct and finding.tier in _ALLOWED_TIERS.get(expected, ())
+
+
+def _is_near_its_milestone(lab: Lab, file: str, finding: Finding) -> bool | None:
+    if not finding.outcome.is_verdict:
+        return None
+    if (score := lab.manifest.score) is None or finding.credit is None:
+        return False
+    share = next(each.share for each in lab.manifest.milestones if file == f"staff/{each.staff}/")
+    stated = LogScale(score.first_points, score.full_marks).credit(share)
+    return abs(finding.credit - stated) <= _NEAR_A_MILESTONE
 
 
 def claim(lab: Lab, source: Submission, expected: Expectation, finding: Finding | None) -> Claim:
@@ -124,11 +160,14 @@ def claim(lab: Lab, source: Submission, expected: Expectation, finding: Finding 
         lab=lab.name,
         file=file,
         expected=expected,
-        holds=holds(finding, expected),
+        holds=_is_near_its_milestone(lab, file, finding)
+        if expected == "milestone"
+        else holds(finding, expected),
         outcome=finding.outcome,
         tier=finding.tier,
         metric=finding.metric,
         of_staff=finding.of_staff,
         of_expert=finding.of_expert,
+        credit=finding.credit,
         message=finding.message + (" Expert stayed undecided." if finding.undecided else ""),
     )

@@ -24,7 +24,7 @@ from perflab.stats.stopping import Tier
 
 # Each condition's share of the runs. Beside a steady neighbour no round counts, as the gauge shows.
 SHARES: dict[Condition, float] = {"idle": 1.0, "next door": 0.4, "bursty": 0.2}
-# One compilation and one judge give this many verdicts, well within a submission's time limit.
+# One compilation and one judge give this many verdicts of a drill, well within the time limit.
 _VERDICTS_PER_JUDGE = 10
 
 
@@ -41,7 +41,8 @@ class AuditVerdict(Record):
 
     @property
     def is_false_pass(self) -> bool:
-        too_high = self.tier == "expert" or (self.tier is not None and self.expected == "no tier")
+        must_miss = self.expected in ("no tier", "no points")
+        too_high = self.tier == "expert" or (self.tier is not None and must_miss)
         return self.holds is False and too_high
 
 
@@ -87,8 +88,9 @@ class StaffAudit:
                 stored = self._series(lab, source, condition).rows(AuditVerdict)
                 yield from stored
                 owed += [condition] * (wanted - len(stored))
-            for first in range(0, len(owed), _VERDICTS_PER_JUDGE):
-                yield from self._grade(lab, source, expected, owed[first:][:_VERDICTS_PER_JUDGE])
+            batch = 1 if lab.is_project else _VERDICTS_PER_JUDGE
+            for first in range(0, len(owed), batch):
+                yield from self._grade(lab, source, expected, owed[first:][:batch])
 
     def _runs_per_condition(self, lab: Lab, source: Submission) -> dict[Condition, int]:
         wanted = {
@@ -209,7 +211,8 @@ def error_rates(
     # A gauge's run is judged twice, but it is one trial.
     trials = len(decided) + max(must_miss, must_reach)
     must_miss += sum(
-        each.expected in ("no tier", "no expert") or each.is_false_pass for each in decided
+        each.expected in ("no tier", "no points", "no expert") or each.is_false_pass
+        for each in decided
     )
     must_reach += sum(each.expected in ("pass", "a tier", "expert") for each in decided)
     return {

@@ -12,7 +12,7 @@ from perflab.errors import GraderError, UnfitMachineError
 from perflab.grading.checks import RejectedError, run_checks
 from perflab.grading.profiles import Calibration
 from perflab.grading.result import Metric, Outcome, Targets
-from perflab.grading.targets import default_criteria
+from perflab.grading.targets import default_criteria, project_scale
 from perflab.grading.verdict import too_few
 from perflab.stats.interval import Interval
 from perflab.stats.sequential import LOOKS, latest_look
@@ -30,16 +30,16 @@ class NoEffectError(Exception):
 
 
 def measure_fully(toolchain: Toolchain, lab: Lab, source: Submission) -> Interval:
-    """Times as many rounds as the longest verdict takes, dropping noisy ones as a verdict does."""
-    tally = Tally()
+    """Times as many rounds as a long verdict takes, dropping noisy ones as a verdict does."""
+    tally, rounds = Tally(), LOOKS[0 if lab.is_project else -1]
     try:
         with run_checks(toolchain, lab, source, timed=False) as accepted:
             samples = tally.samples(accepted.races.against_baseline())
-            values = [sample.value for sample in islice(samples, LOOKS[-1])]
+            values = [sample.value for sample in islice(samples, rounds)]
     except RejectedError as error:
         raise GraderError(f"{source.name} should be correct. {error}") from error
     interval = latest_look(values)
-    if interval is None or len(values) < LOOKS[-1]:
+    if interval is None or len(values) < rounds:
         outcome, message, _ = too_few(tally)
         raise NoEffectError(message) if outcome is Outcome.UNSUPPORTED else TooNoisyError(message)
     return interval
@@ -52,7 +52,7 @@ def _unsupported(lab: Lab, why: Exception) -> Calibration:
 def calibrate(toolchain: Toolchain, lab: Lab, *, worked_before: bool) -> Calibration:
     kind, thresholds = lab.manifest.metric, lab.manifest.thresholds
     sources = [*lab.staff("reference"), *(lab.staff("expert") if kind == "speedup" else [])]
-    if kind == "speedup" and thresholds is None:
+    if kind == "speedup" and thresholds is None and not lab.is_project:
         near_experts = lab.staff("weak_expert_*")
         sources[:0] = [source for source in lab.staff("weak_*") if source not in near_experts]
     try:
@@ -67,7 +67,10 @@ def calibrate(toolchain: Toolchain, lab: Lab, *, worked_before: bool) -> Calibra
         if measured or worked_before:
             raise TooNoisyError(str(error)) from error  # the effect exists, so this is noise
         return _unsupported(lab, error)
-    if thresholds:
+    targets: Targets | None
+    if score := lab.manifest.score:
+        targets, remark = project_scale(score, measured["expert"].median), ""
+    elif thresholds:
         targets, remark = estimate_targets(measured, thresholds)
     elif kind == "speedup":
         targets, remark = derive_targets(measured)

@@ -1,13 +1,16 @@
 """The pages and the navigation that follow from course.toml and each lab's own files."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import groupby
 from pathlib import Path
+from textwrap import indent
 
 from perflab import figures
 from perflab.course.course import Course
+from perflab.course.deadlines import show_moment
 from perflab.course.lab import Lab, unit_heading
 from perflab.course.paths import GENERATED_MARK, is_generated
 from perflab.errors import UsageError
@@ -46,12 +49,13 @@ def navigation(course: Course) -> Navigation:
         for chapter, labs in stops:
             if chapter:
                 pages.append({_chapter_title(course.root, chapter): f"chapters/{chapter}.md"})
-            pages += [
-                {f"{'Lab' if lab.required else 'Optional'}: {lab.name}": f"labs/{lab.name}.md"}
-                for lab in labs
-            ]
+            pages += [{f"{_label(lab)}: {lab.name}": f"labs/{lab.name}.md"} for lab in labs]
         sections.append({unit: pages})
     return sections
+
+
+def _label(lab: Lab) -> str:
+    return "Optional" if not lab.required else "Project" if lab.is_project else "Lab"
 
 
 def course_path(course: Course) -> str:
@@ -80,7 +84,10 @@ def _overview(course: Course) -> str:
     optional = len(course.labs) - len(required)
     span = f" over {_pluralise(weeks, 'week')}" if weeks else ""
     rest = f", and {_pluralise(optional, 'optional one')} along the way" if optional else ""
-    return f"The path has {_pluralise(len(required), 'required lab')}{span}{rest}."
+    projects = sum(lab.is_project for lab in required)
+    parts = [_pluralise(len(required) - projects, "required lab")]
+    parts += [_pluralise(projects, "project")] if projects else []
+    return f"The path has {' and '.join(parts)}{span}{rest}."
 
 
 def _pluralise(number: int, noun: str) -> str:
@@ -89,7 +96,8 @@ def _pluralise(number: int, noun: str) -> str:
 
 def _lab_link(lab: Lab) -> str:
     link = f"[{lab.name}](labs/{lab.name}.md)"
-    note = f"{'' if lab.required else 'optional,&nbsp;'}{lab.manifest.minutes}&nbsp;min"
+    effort = figures.effort(lab.manifest.minutes, short=True)
+    note = f"{'' if lab.required else 'optional, '}{effort}".replace(" ", "&nbsp;")
     return f"{f'**{link}**' if lab.required else link} <small>{note}</small>"
 
 
@@ -99,7 +107,7 @@ def lab_list(labs: Sequence[Lab]) -> str:
         return "This course has no lab for this chapter."
     return "\n".join(
         f"- [{lab.name}](../labs/{lab.name}.md): {_escape(lab.manifest.title)}. "
-        f"{lab.manifest.difficulty.capitalize()}, about {lab.manifest.minutes} minutes"
+        f"{lab.manifest.difficulty.capitalize()}, about {figures.effort(lab.manifest.minutes)}"
         f"{_optional(lab)}."
         for lab in labs
     )
@@ -135,7 +143,8 @@ def _lab_page(course: Course, lab: Lab) -> str:
     """Returns a lab's page. Its links are relative to the README; ReadmeLinks rewrites them."""
     manifest = lab.manifest
     readme = re.sub(r"\A\s*# .*\n", "", _read(lab.folder / "README.md"))
-    facts = {"Effort": f"{manifest.difficulty}, about {manifest.minutes} minutes{_optional(lab)}"}
+    effort = figures.effort(manifest.minutes) + " by the staff's estimate" * lab.is_project
+    facts = {"Effort": f"{manifest.difficulty}, about {effort}{_optional(lab)}"}
     if manifest.chapter:
         facts["Read first"] = _chapter_link(course.root, manifest.chapter, "../../docs/")
     if earlier := [each.name for each in course.labs if each.name in manifest.after]:
@@ -144,6 +153,7 @@ def _lab_page(course: Course, lab: Lab) -> str:
         facts["Pass"] = f"{figures.share(thresholds.pass_)} of the reference's speed"
         if thresholds.expert:
             facts["Expert"] = f"{figures.share(thresholds.expert)} of the expert solution's speed"
+    facts |= _project_facts(course, lab)
     for architecture, targets in manifest.targets.items():
         tiers = {"pass": targets.pass_, "expert": targets.expert}
         kind = "Estimated speed-ups" if thresholds else "Default targets"
@@ -153,12 +163,37 @@ def _lab_page(course: Course, lab: Lab) -> str:
     cores = f"{manifest.needs.cores} physical cores" if manifest.needs.cores > 1 else None
     if needs := list(filter(None, (manifest.needs.architecture, cores))):
         facts["Needs"] = ", ".join(needs)
-    listings = (
-        f'````cpp title="{file}"\n{_read(course.root / file)}\n````' for file in listed_files(lab)
-    )
+    listings = [_listing(course.root, file) for file in listed_files(lab)]
     summary = "\n".join(f"- **{name}:** {fact}" for name, fact in facts.items())
     heading = f"## {LISTINGS_HEADING}"
     return "\n\n".join([f"# {_escape(manifest.title)}", summary, readme, heading, *listings]) + "\n"
+
+
+def _project_facts(course: Course, lab: Lab) -> dict[str, str]:
+    if (score := lab.manifest.score) is None:
+        return {}
+    facts = {
+        "Full marks": f"{figures.share(score.full_marks)} of the speed of the staff's best, which "
+        f"is about {score.staff_best:g}x as fast as the starter",
+        "Score": f"each doubling of speed earns {math.log(2, score.distance):.0%} of the points",
+    }
+    if milestones := sorted(lab.manifest.milestones, key=lambda each: each.share):
+        named = (f"{_escape(each.name)} ({figures.share(each.share)})" for each in milestones)
+        facts["Milestones"] = ", ".join(named)
+    if (checkpoint := lab.entry.checkpoint) and lab.checkpoint_at:
+        facts["Checkpoint"] = (
+            f"{checkpoint.weight:.0%} of the points are for a score of {checkpoint.goal:.0%} by "
+            f"{show_moment(lab.checkpoint_at, course.manifest.timezone)}"
+        )
+    return facts
+
+
+def _listing(root: Path, file: str) -> str:
+    """The files of a starter that has several are folded."""
+    code = _read(root / file)
+    if "/baseline/" not in file:
+        return f'````cpp title="{file}"\n{code}\n````'
+    return f'??? note "{file}"\n\n' + indent(f"````cpp\n{code}\n````", "    ")
 
 
 def _chapter_title(root: Path, chapter: str) -> str:

@@ -1,1 +1,1 @@
-"""`list`, `grade`, `watch`, `hint` and `practice`: the commands for solving a lab."""
+"""The commands for solving a lab, such as `list`, `grade`, `watch` and `test`."""

@@ -24,7 +24,7 @@ def annotations(results: Sequence[Result]) -> list[str]:
         if result.outcome is Outcome.PASS:
             continue
         kind = "error" if result.outcome.exit_status(named=False) in (1, 4) else "notice"
-        fields = {"title": f"{result.lab}: {result.outcome}", "file": result.source}
+        fields = {"title": f"{result.lab}: {result.outcome}", "file": result.source.rstrip("/")}
         if result.location:
             fields |= {"file": result.location.file, "line": str(result.location.line)}
         properties = ",".join(f"{name}={_escaped(value, ':,')}" for name, value in fields.items())
@@ -34,11 +34,13 @@ def annotations(results: Sequence[Result]) -> list[str]:
 
 def job_summary(results: Sequence[Result]) -> str:
     if not results:
-        return "## perflab\n\nNo slot is edited yet. Change a `labs/*/solution.cpp`, and push.\n"
+        return "## perflab\n\nNo slot is edited yet. Change a lab's solution, and push.\n"
     lines = ["## perflab", "", "| Lab | Verdict | Measured | Pass |", "|---|---|---|---|"]
     for result in results:
         measured = target = ""
-        if result.thresholds and result.of_staff:
+        if result.kind == "project":
+            measured = f"{result.credit:.0%} of the points" if result.credit is not None else ""
+        elif result.thresholds and result.of_staff:
             measured = f"{figures.share(result.of_staff.median)} of the reference"
             target = figures.share(result.thresholds.pass_)
         elif metric := result.metric:
@@ -47,7 +49,8 @@ def job_summary(results: Sequence[Result]) -> str:
         lines.append(f"| {result.lab} | {result.tier or result.outcome} | {measured} | {target} |")
     for result in results:
         replay = f"./perflab debug {result.lab} --case {result.case.id}" if result.case else ""
-        evidence = (result.log, result.printed, "\n".join(result.warnings))
+        reached = "\n".join(f"[{' x'[each.reached]}] {each.name}" for each in result.milestones)
+        evidence = (reached, result.log, result.printed, "\n".join(result.warnings))
         parts = (result.message, replay, *evidence, *result.notes, result.next_step)
         detail = printable("\n\n".join(filter(None, parts)))[:_MAX_DETAIL_CHARACTERS]
         # Markdown is not read inside a <pre> block.

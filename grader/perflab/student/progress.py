@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from perflab.course.lab import Lab
-from perflab.course.manifests import MetricKind
+from perflab.course.manifests import LabKind, MetricKind
 from perflab.grading.result import Metric, Outcome, Points, Share, Targets
 from perflab.grading.store import Attempt
 from perflab.records import Record
@@ -13,12 +13,14 @@ from perflab.stats.stopping import Tier
 
 class Progress(Record):
     lab: str
+    kind: LabKind
     title: str
     unit: str
     week: int | None
     difficulty: str
     minutes: int
     required: bool
+    checkpoint: datetime | None
     deadline: datetime | None
     metric_kind: MetricKind
     targets: Targets
@@ -49,19 +51,21 @@ def progress(
     verdicts = [outcome for outcome in current if outcome.is_verdict] or current
     best = max(
         (r for r in results if r.outcome in (Outcome.PASS, Outcome.BELOW_TARGET)),
-        key=lambda r: (r.tier is not None, r.tier == "expert", r.speed),
+        key=lambda r: (r.tier is not None, r.tier == "expert", r.credit or 0, r.speed),
         default=None,
     )
     ungraded = Outcome.NOT_STARTED if lab.is_starter(slot) else "edited"
     tier = best.tier if best else None
     return Progress(
         lab=lab.name,
+        kind=lab.manifest.kind,
         title=lab.manifest.title,
         unit=lab.unit,
         week=lab.week,
         difficulty=lab.manifest.difficulty,
         minutes=lab.manifest.minutes,
         required=lab.required,
+        checkpoint=lab.checkpoint_at,
         deadline=lab.deadline,
         metric_kind=lab.manifest.metric,
         targets=targets,
@@ -72,6 +76,6 @@ def progress(
         tier=tier,
         metric=best.metric if best else None,
         of_staff=best.of_staff if best else None,
-        points=lab.points_for(tier),
+        points=lab.points_for(tier, best.credit if best else None),
         points_possible=lab.points,
     )

@@ -33,6 +33,9 @@ def render_course(title: str, rows: Sequence[Progress], timezone: str | None) ->
 
 
 def _pass_target(row: Progress, gap: str) -> str:
+    if row.kind == "project":
+        full = (row.thresholds or row.targets).expert or 1
+        return figures.share(full) if row.thresholds else f"{full:.0f}x"
     if row.thresholds:
         return figures.share(row.thresholds.pass_)
     here = figures.target(row.targets.pass_, row.metric_kind)
@@ -47,6 +50,12 @@ def _best_measurement(row: Progress) -> str:
     return figures.level(row.metric.median, row.metric.kind) if row.metric else ""
 
 
+def _due(row: Progress, timezone: str | None, gap: str) -> str:
+    moments = filter(None, (row.checkpoint, row.deadline))
+    lines = [show_moment(moment, timezone).replace(" ", gap, 1) for moment in moments]
+    return "\n".join(["checkpoint", lines[0], "final", lines[1]] if row.checkpoint else lines)
+
+
 def _table(title: str, rows: Sequence[Progress], timezone: str | None, *, compact: bool) -> Table:
     gap = "\n" if compact else " "
     earned = sum(row.points for row in rows)
@@ -54,6 +63,8 @@ def _table(title: str, rows: Sequence[Progress], timezone: str | None, *, compac
     caption = f"{earned:g} of {possible:g} points. These runs are practice."
     if any(row.thresholds for row in rows):
         caption += "\nA percentage is a share of the reference's speed, or else an accuracy."
+    if any(row.kind == "project" for row in rows):
+        caption += "\nA project earns points on the way to its Pass figure, which is full marks."
     if any(row.runner_targets for row in rows):
         caption += "\nIn brackets: the target on the course's runner."
     table = Table(
@@ -81,15 +92,11 @@ def _table(title: str, rows: Sequence[Progress], timezone: str | None, *, compac
             table.add_row(
                 plain(f"  {row.lab}{'' if row.required else optional}"),
                 row.difficulty,
-                str(row.minutes) if compact else f"{row.minutes} min",
+                str(row.minutes) if compact else figures.effort(row.minutes, short=True),
                 _pass_target(row, gap),
                 _best_measurement(row),
-                f"{row.points:g}/{row.points_possible:g}",
+                f"{round(row.points, 1):g}/{row.points_possible:g}",
                 Text(row.state, style_of(row.state)),
-                *(
-                    [show_moment(row.deadline, timezone).replace(" ", gap, 1)]
-                    if row.deadline
-                    else []
-                ),
+                *([_due(row, timezone, gap)] if row.deadline else []),
             )
     return table

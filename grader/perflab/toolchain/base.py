@@ -29,7 +29,7 @@ Build = Literal["optimised", "address", "thread"]
 Status = Callable[[str], None]
 
 # The version of the judge's protocol and the kit's layout. It must match harness.cmake's.
-PROTOCOL = 4
+PROTOCOL = 5
 PROBE_SECONDS = 8
 
 # The compiler of docker/Dockerfile, which gives official grades.
@@ -159,7 +159,8 @@ class Toolchain(ABC):
                 if not lab_stamp.exists():  # unless the run that we waited for has built it
                     self._clear_outdated(lab)
                     workers = (f"{lab.name}.baseline.{build}" for build in builds)
-                    headers = (f"flags.{build}.headers" for build in builds)
+                    owner = lab.name if lab.manifest.build.flags else "flags"
+                    headers = (f"{owner}.{build}.headers" for build in builds)
                     self._build(lab, f"{lab.name}.judge", *workers, *headers)
                     lab_stamp.touch()
         recipe = read_json(folder / "recipe.json", Recipe)

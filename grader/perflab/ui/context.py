@@ -1,10 +1,12 @@
 """The course, solution and grader that a command works on."""
 
 import os
+import shutil
 from pathlib import Path
 
 from perflab.course.course import Course, find_root, load_course
 from perflab.course.lab import Lab
+from perflab.course.overlays import is_overlay
 from perflab.course.submission import Submission
 from perflab.errors import UsageError
 from perflab.grading.grader import Grader
@@ -42,6 +44,12 @@ def read_solution(lab: Lab, path: Path | None) -> Submission:
     if not (path.is_dir() if several else path.is_file()):
         raise UsageError(f"--solution: {path} is not a {'folder' if several else 'file'}.")
     path = path.resolve()
+    if is_overlay(lab.folder, path):
+        # Compilers, debuggers and profilers need all of its files in one folder.
+        whole = lab.solution(f"staff/{path.name}")
+        path = lab.root / "build" / "overlays" / lab.name / path.name
+        shutil.rmtree(path, ignore_errors=True)
+        whole.write(path)
     shown = path.relative_to(lab.root) if path.is_relative_to(lab.root) else path
     return Submission.read(path, bytes(shown).decode(errors="replace") + "/" * several)
 

@@ -35,7 +35,7 @@ OneLab = Annotated[
 
 Solution = Annotated[
     Path | None,
-    typer.Option("--solution", metavar="FILE", help="Use this file in the slot's place."),
+    typer.Option("--solution", metavar="PATH", help="Use this file or folder in the slot's place."),
 ]
 
 

@@ -13,6 +13,7 @@ from perflab import figures
 from perflab.grading.result import Finding, Metric, Outcome, Result, Targets
 from perflab.ui.accuracy import render_score
 from perflab.ui.mismatch import render_inputs, render_mismatch
+from perflab.ui.project import render_ladder, render_workloads
 from perflab.ui.terminal import plain, style_of
 
 _BAR_WIDTH = 32
@@ -38,6 +39,10 @@ def _panel(finding: Finding, lab: str, points: str, blocks: Iterable[RenderableT
 
 def _blocks(result: Result, width: int) -> Iterator[RenderableType]:
     yield plain(result.message)
+    if result.metric and result.kind == "project":
+        yield render_ladder(result, result.metric)
+    if result.workloads and result.timing:
+        yield render_workloads(result, result.timing.item)
     if result.metric:
         yield _measurements(result, result.metric)
     if result.score:
@@ -51,7 +56,8 @@ def _blocks(result: Result, width: int) -> Iterator[RenderableType]:
         yield Text.assemble(("Replay: ", "bold"), plain(_debug_command(result)))
     if result.outcome in (Outcome.BELOW_TARGET, Outcome.NOT_STARTED):
         # A target above 1 marks a speed-up lab. `result.metric` cannot tell: a noisy run has none.
-        commands = ("explain", "hint") if result.targets.pass_ > 1 else ("hint",)
+        on_speed = result.kind == "project" or result.targets.pass_ > 1
+        commands = ("explain", "hint") if on_speed else ("hint",)
         offer = " or ".join(f"`./perflab {command} {result.lab}`" for command in commands)
         yield Text.assemble(("Stuck? ", "bold"), plain(offer))
 
@@ -134,12 +140,20 @@ def _threshold_bars(
             _bar(threshold / top, "dim"),
             Text(f"of the {opponent}", "dim"),
         )
-    speedup = plain(f"{figures.level(metric.median, metric.kind)} as fast as the baseline")
-    return [*labels, "gain"], [*([scale] if labels else []), speedup]
+    return [*labels, "gain"], [*([scale] if labels else []), _gain(metric)]
+
+
+def _gain(metric: Metric) -> Text:
+    return plain(f"{figures.level(metric.median, metric.kind)} as fast as the baseline")
 
 
 def _measurements(result: Result, metric: Metric) -> Table:
-    if result.thresholds:
+    labels: list[str] = []
+    facts: list[RenderableType] = []
+    if result.kind == "project":
+        if result.of_staff:
+            labels, facts = ["gain"], [_gain(metric)]
+    elif result.thresholds:
         labels, facts = _threshold_bars(result, metric, result.thresholds)
     else:
         labels, facts = _target_bars(result, metric)

@@ -20,6 +20,7 @@ enum class Role {
     output,    // junk before the call, checked after it
     in_place,  // new for every call, and checked after it
     shared,    // sent once, on a page boundary; both sides then use the same memory
+    file,      // new for every call, and handed over as an open file
 };
 
 struct ElementType {
@@ -52,6 +53,10 @@ public:
     std::size_t columns() const { return columns_; }
     void set_columns(std::size_t columns) { columns_ = columns; }
 
+    // For the driver of a File: open for reading only, and at the start of the file.
+    int descriptor() const { return descriptor_; }
+    void set_descriptor(int descriptor) { descriptor_ = descriptor; }
+
     // Looks at memory that something else owns.
     void view(std::span<std::byte> memory) { bytes_ = memory; }
     // Owns a heap block of exactly this many bytes, with unspecified contents.
@@ -63,6 +68,7 @@ private:
     ElementType type_;
     std::span<std::byte> bytes_;
     std::size_t columns_ = 0;
+    int descriptor_ = -1;
     std::vector<std::byte> storage_;
 };
 
@@ -132,6 +138,7 @@ protected:
     using InPlace = Buffer<T, Role::in_place>;
     template <class T>
     using Shared = Buffer<T, Role::shared>;
+    using File = Buffer<char, Role::file>;
 
 private:
     friend class RawBuffer;

@@ -49,6 +49,8 @@ struct Case {
     // How many calls this case has made so far.
     std::size_t call = 0;
     Dimensions dimensions{};
+    // In a timed case, its place among the plan's workloads.
+    std::size_t workload = 0;
 
     // Another length or count of an untimed case, the same in each of its calls. The judge draws
     // it as it draws sizes, names it in reports and shrinks it after a failure. Only large cases go

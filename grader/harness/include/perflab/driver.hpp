@@ -32,8 +32,24 @@ protected:
     Buffers io;
 };
 
-// Runs body(0), body(1), ... at the same time, each on one of the cores that lab.toml asks for.
-void on_each_core(const std::function<void(std::size_t)>& body);
+namespace detail {
+
+// Set before main(), but only in a program that has a call of on_each_core().
+inline bool driver_runs_threads = false;
+template <class Body>
+inline const bool note_threads = driver_runs_threads = true;
+
+void run_on_each_core(const std::function<void(std::size_t)>& body);
+
+}  // namespace detail
+
+// Runs body(0), body(1), ... at the same time, each on one of the cores that lab.toml asks for. A
+// driver that never calls this has no threads, and leaves those cores to the solution's own.
+template <class Body>
+void on_each_core(const Body& body) {
+    static_cast<void>(&detail::note_threads<Body>);
+    detail::run_on_each_core(body);
+}
 
 // Pauses the call while the judge runs the workload's serve(). The two talk through Shared buffers.
 void ask_judge();

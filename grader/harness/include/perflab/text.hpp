@@ -26,8 +26,9 @@ std::string show(const T& value);
 template <class... Members>
 std::string show_members(const Members&... members) {
     std::string text;
-    ((text += "," + perflab::show(members)), ...);
-    return "{" + text.substr(1) + "}";
+    ((text += ',', text += perflab::show(members)), ...);
+    text[0] = '{';
+    return text += '}';
 }
 
 // Zero unless T is a plain struct of two to six members. Each {} initialises exactly one.

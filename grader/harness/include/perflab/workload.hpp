@@ -17,9 +17,17 @@
 
 namespace perflab {
 
+// One of several shapes of timed input. Its size is also its number of items.
+struct TimedWorkload {
+    const char* name;
+    std::size_t size;
+};
+
 struct Plan {
     // The size of timed cases: the baseline should take 10-25 ms, the best solution over 100 us.
-    std::size_t timed_size;
+    std::size_t timed_size = 0;
+    // In place of timed_size. A round times each of these, and counts their geometric mean.
+    std::vector<TimedWorkload> workloads{};
     // The units of work in one timed call, for the time per item. Zero stands for timed_size.
     std::size_t items = 0;
     // Checked after every size up to small_sizes, in this order.
@@ -52,6 +60,16 @@ struct Plan {
     std::size_t warm_up_calls = 1;
 
     std::size_t items_per_call() const { return items == 0 ? timed_size : items; }
+    std::size_t workload_count() const { return workloads.empty() ? 1 : workloads.size(); }
+    const char* workload_name(std::size_t index) const {
+        return workloads.empty() ? "" : workloads.at(index).name;
+    }
+    // This plan, with that workload's size as its timed_size.
+    Plan for_workload(std::size_t index) const {
+        Plan plan = *this;
+        plan.timed_size = workloads.empty() ? timed_size : workloads.at(index).size;
+        return plan;
+    }
 };
 
 // Ends the case as `wrong`, for a fault that is in no one element.

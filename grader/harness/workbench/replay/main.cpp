@@ -1,7 +1,11 @@
-// Runs one failing case in a single process, for a debugger: `replay CASE THREADS`.
+// Runs one failing case in a single process, for a debugger: `replay CASE THREADS [FOLDER]`.
+// It saves the inputs of the failing call in FOLDER, as text.
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <map>
 #include <memory>
 #include <new>
 #include <vector>
@@ -9,6 +13,7 @@
 #include "common/team.hpp"
 #include "judge/case_run.hpp"
 #include "judge/failure.hpp"
+#include "judge/input_file.hpp"
 #include "judge/mismatch.hpp"
 #include "perflab/driver.hpp"
 #include "worker/interleaving.hpp"
@@ -32,6 +37,7 @@ namespace {
 Team* current_team = nullptr;
 AnyWorkload* current_workload = nullptr;
 std::uint64_t schedule_seed = 0;
+const char* inputs_folder = nullptr;
 
 constexpr std::align_val_t line_alignment{64};
 
@@ -49,6 +55,12 @@ void hand_over(const CaseRun& run, AnyDriver& driver, bool for_case, std::vector
         if (buffer.lasts_for_case() != for_case) {
             continue;
         }
+        if (buffer.role() == Role::file) {
+            static std::map<std::size_t, InputFile> files;
+            files[index].fill(buffer.bytes());
+            driver.buffers().all()[index]->set_descriptor(files[index].descriptor());
+            continue;
+        }
         const std::size_t skew = run.id().skew() * buffer.type().alignment;
         const std::size_t bytes = buffer.bytes().size();
         blocks[index].reset(static_cast<std::byte*>(::operator new(skew + bytes, line_alignment)));
@@ -60,6 +72,21 @@ void hand_over(const CaseRun& run, AnyDriver& driver, bool for_case, std::vector
         }
         driver.buffers().all()[index]->view(copy);
         run.workload().answer_buffers().all()[index]->view(copy);
+    }
+}
+
+// Text is saved as it is, and anything else with one element on each line.
+void save_inputs(const BufferSet& given) {
+    for (const RawBuffer* buffer : given.all()) {
+        if (inputs_folder == nullptr || buffer->role() == Role::output || buffer->size() == 0) {
+            continue;
+        }
+        const ElementType& type = buffer->type();
+        std::ofstream file(std::filesystem::path(inputs_folder) /
+                           (buffer->name() + std::string(".txt")));
+        for (std::size_t index = 0; index < buffer->size(); ++index) {
+            file << type.format(&buffer->bytes()[index * type.width]) << (type.is_text ? "" : "\n");
+        }
     }
 }
 
@@ -85,6 +112,7 @@ bool replay(const CaseId& id, bool is_last) {
     const std::unique_ptr<AnyDriver> driver = make_driver();
     hand_over(run, *driver, true, blocks);
     if (is_last && id.calls == 0) {
+        save_inputs(run.workload().given_buffers());
         perflab_failing_call();
     }
     driver->prepare();
@@ -92,6 +120,7 @@ bool replay(const CaseId& id, bool is_last) {
         hand_over(run, *driver, false, blocks);
         schedule_seed = run.schedule_seed();
         if (is_last && run.calls_made() == id.calls) {
+            save_inputs(run.workload().given_buffers());
             perflab_failing_call();
         }
         driver->call();
@@ -105,7 +134,7 @@ bool replay(const CaseId& id, bool is_last) {
 
 }  // namespace
 
-void on_each_core(const std::function<void(std::size_t)>& body) {
+void detail::run_on_each_core(const std::function<void(std::size_t)>& body) {
     run_interleaved(*current_team, schedule_seed++, body);
 }
 
@@ -115,13 +144,14 @@ void ask_judge() { current_workload->serve(); }
 
 int main(int argc, char** argv) {
     using namespace perflab;
-    if (argc != 3) {
+    if (argc != 3 && argc != 4) {
         std::fputs("Run ./perflab debug LAB, which prints this program's arguments.\n", stderr);
         return 2;
     }
+    inputs_folder = argv[3];
     std::setvbuf(stdout, nullptr, _IONBF, 0);
     // Nothing is pinned here, so a thread that waits should give way at once.
-    static Team team(std::strtoul(argv[2], nullptr, 10), true);
+    static Team team(detail::driver_runs_threads ? std::strtoul(argv[2], nullptr, 10) : 1, true);
     current_team = &team;
     // Nothing else is caught, so that a debugger stops where the solution throws.
     try {

@@ -1,6 +1,7 @@
 // The main() of a lab as a google-benchmark program. Beside that library's flags, it takes:
 //
 //   --sizes=N,N    the sizes to time; by default, from the L1 cache to main memory
+//                  or, in a lab with several workloads, the graded size of each
 //   --cpus=N,N     where the lab's threads run; by default, on the first CPUs allowed
 #include <benchmark/benchmark.h>
 #include <unistd.h>
@@ -10,6 +11,7 @@
 #include <limits>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "judge/system.hpp"
 #include "workbench/rig/rig.hpp"
@@ -34,17 +36,20 @@ double seconds_since(Clock::time_point start) {
 }
 
 // Steps of four times the data, which go through the size that is graded.
-std::vector<std::size_t> default_sizes() {
-    const std::size_t graded = make_workload()->plan().timed_size;
-    const std::size_t graded_bytes = footprint(graded);
-    const std::size_t halved_bytes = graded < 2 ? graded_bytes : footprint(graded / 2);
+std::vector<std::size_t> default_sizes(const Plan& plan, std::size_t workload) {
+    const std::size_t graded = plan.for_workload(workload).timed_size;
+    if (!plan.workloads.empty()) {
+        return {graded};
+    }
+    const std::size_t graded_bytes = footprint(0, graded);
+    const std::size_t halved_bytes = graded < 2 ? graded_bytes : footprint(0, graded / 2);
     std::vector<std::size_t> sizes{graded};
     if (4 * halved_bytes > 3 * graded_bytes) {  // the size says little about the data
         return sizes;
     }
     const std::size_t step = graded_bytes > 3 * halved_bytes ? 2 : 4;
     for (std::size_t size = graded / step, above = graded_bytes; size > 0; size /= step) {
-        const std::size_t bytes = footprint(size);
+        const std::size_t bytes = footprint(0, size);
         if (bytes < fewest_bytes || 4 * bytes > 3 * above) {
             break;
         }
@@ -61,14 +66,17 @@ class Timer {
 public:
     Timer(const std::vector<int>& cpus, bool may_skip) : rig_(cpus), may_skip_(may_skip) {}
 
-    void time(benchmark::State& state) {
+    void time(benchmark::State& state, std::size_t workload) {
+        if (std::exchange(workload_, workload) != workload) {
+            size_ = slow_size_ = std::numeric_limits<std::size_t>::max();
+        }
         const auto size = static_cast<std::size_t>(state.range(0));
         if (may_skip_ && size > slow_size_) {
             state.SkipWithError("skipped: the size before it took seconds");
             return;
         }
         if (size != size_) {
-            bytes_ = footprint(size);
+            bytes_ = footprint(workload, size);
             open_case(size);
         }
         for ([[maybe_unused]] auto iteration : state) {
@@ -83,16 +91,18 @@ public:
             state.SetIterationTime(seconds_since(start));
             ++calls_;
         }
+        const Plan plan = make_workload()->plan().for_workload(workload);
         state.counters["bytes"] = static_cast<double>(bytes_);
-        state.counters["graded_size"] = static_cast<double>(plan_.timed_size);
-        state.counters["graded_items"] = static_cast<double>(plan_.items_per_call());
+        state.counters["graded_size"] = static_cast<double>(plan.timed_size);
+        state.counters["graded_items"] = static_cast<double>(plan.items_per_call());
     }
 
 private:
     void open_case(std::size_t size) {
         const auto start = Clock::now();
         alarm(may_skip_ ? hung_seconds : 0);
-        rig_.open_case(size, Random::secret());
+        rig_.open_case(
+            {.size = size, .timed = true, .random = Random::secret(), .workload = workload_});
         rig_.feed();
         rig_.call();
         size_ = size;
@@ -106,7 +116,7 @@ private:
 
     Rig rig_;
     bool may_skip_;
-    Plan plan_ = make_workload()->plan();
+    std::size_t workload_ = 0;
     std::size_t size_ = std::numeric_limits<std::size_t>::max();
     std::size_t slow_size_ = std::numeric_limits<std::size_t>::max();
     std::size_t bytes_ = 0;
@@ -148,11 +158,16 @@ int run(std::vector<char*> arguments) {
     cpus.resize(perflab_cores);
 
     Timer timer(cpus, sizes.empty());
-    auto* family = benchmark::RegisterBenchmark("size", [&](auto& state) { timer.time(state); });
-    for (const std::size_t size : sizes.empty() ? default_sizes() : sizes) {
-        family->Arg(static_cast<std::int64_t>(size));
+    const Plan plan = make_workload()->plan();
+    for (std::size_t workload = 0; workload < plan.workload_count(); ++workload) {
+        auto* family = benchmark::RegisterBenchmark(
+            plan.workloads.empty() ? "size" : plan.workload_name(workload),
+            [&timer, workload](auto& state) { timer.time(state, workload); });
+        for (const std::size_t size : sizes.empty() ? default_sizes(plan, workload) : sizes) {
+            family->Arg(static_cast<std::int64_t>(size));
+        }
+        family->UseManualTime();
     }
-    family->UseManualTime();
     benchmark::RunSpecifiedBenchmarks();
     benchmark::Shutdown();
     return 0;

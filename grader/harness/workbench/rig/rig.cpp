@@ -6,8 +6,10 @@
 #include <fstream>
 #include <new>
 #include <string_view>
+#include <utility>
 
 #include "common/channel.hpp"
+#include "common/placement.hpp"
 #include "judge/mismatch.hpp"
 #include "judge/system.hpp"
 
@@ -17,12 +19,22 @@ namespace {
 Team* current_team = nullptr;
 AnyWorkload* current_workload = nullptr;
 
+void move_to_core(pthread_t thread, std::size_t core) {
+    cpu_set_t set;
+    CPU_ZERO(&set);
+    CPU_SET(lab_cpus()[core], &set);
+    pthread_setaffinity_np(thread, sizeof set, &set);
+}
+
 }  // namespace
 
-Rig::Rig(const std::vector<int>& cpus) : team_(cpus.size()) {
+Rig::Rig(const std::vector<int>& cpus) : team_(detail::driver_runs_threads ? cpus.size() : 1) {
     lab_cpus() = cpus;
     current_team = &team_;
     team_.run([&](std::size_t member) { pin(0, cpus[member]); });
+    if (!detail::driver_runs_threads) {
+        place_new_threads(cpus.size(), move_to_core);
+    }
 }
 
 Rig::~Rig() {
@@ -30,12 +42,17 @@ Rig::~Rig() {
     current_workload = nullptr;
 }
 
-void Rig::open_case(std::size_t size, Random random) {
+void Rig::open_graded_case(std::size_t workload, Random random) {
+    const std::size_t size = make_workload()->plan().for_workload(workload).timed_size;
+    open_case({.size = size, .timed = true, .random = random, .workload = workload});
+}
+
+void Rig::open_case(Case test) {
     driver_.reset();
     workload_.reset();
     // Merges the free blocks, so that the heap is as tidy as a new worker's.
     malloc_trim(0);
-    test_ = {size, true, random};
+    test_ = std::move(test);
     workload_ = make_workload();
     current_workload = workload_.get();
     workload_->setup(test_);
@@ -58,6 +75,11 @@ void Rig::hand_over(bool for_case) {
             continue;
         }
         const std::span<std::byte> bytes = given[index]->bytes();
+        if (given[index]->role() == Role::file) {
+            files_[index].fill(bytes);
+            driver_->buffers().all()[index]->set_descriptor(files_[index].descriptor());
+            continue;
+        }
         Block& block = blocks_[index];
         if (block.capacity <= bytes.size()) {
             block.capacity = (bytes.size() / page_bytes + 1) * page_bytes;
@@ -100,13 +122,13 @@ std::uint64_t Rig::digest_answer() {
     }
 }
 
-std::size_t footprint(std::size_t size) {
-    const auto workload = make_workload();
-    Case test{size, true, Random(0)};
-    workload->setup(test);
-    workload->generate(test);
+std::size_t footprint(std::size_t workload, std::size_t size) {
+    const auto generator = make_workload();
+    Case test{.size = size, .timed = true, .random = Random(0), .workload = workload};
+    generator->setup(test);
+    generator->generate(test);
     std::size_t bytes = 0;
-    for (const RawBuffer* buffer : workload->given_buffers().all()) {
+    for (const RawBuffer* buffer : generator->given_buffers().all()) {
         bytes += buffer->bytes().size();
     }
     return bytes;
@@ -114,7 +136,9 @@ std::size_t footprint(std::size_t size) {
 
 void write_report(const char* path, const Json& report) { std::ofstream(path) << report.text(); }
 
-void on_each_core(const std::function<void(std::size_t)>& body) { current_team->run(body); }
+void detail::run_on_each_core(const std::function<void(std::size_t)>& body) {
+    current_team->run(body);
+}
 
 void ask_judge() { current_workload->serve(); }
 

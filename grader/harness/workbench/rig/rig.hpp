@@ -4,11 +4,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
+#include <map>
 #include <memory>
 #include <span>
 #include <vector>
 
 #include "common/team.hpp"
+#include "judge/input_file.hpp"
 #include "judge/json.hpp"
 #include "perflab/driver.hpp"
 #include "perflab/workload.hpp"
@@ -18,14 +20,15 @@ namespace perflab {
 // At most one exists at a time.
 class Rig {
 public:
-    // Pins one thread to each of these CPUs.
+    // Gives these CPUs to the driver's threads, or else to the solution's, as the judge does.
     explicit Rig(const std::vector<int>& cpus);
     Rig(const Rig&) = delete;
     Rig& operator=(const Rig&) = delete;
     ~Rig();
 
-    // Starts a timed case, as far as the driver's prepare().
-    void open_case(std::size_t size, Random random);
+    // Starts a case, as far as the driver's prepare().
+    void open_case(Case test);
+    void open_graded_case(std::size_t workload, Random random);
     // Hands the driver an input that it has not seen.
     void feed();
     void call() { driver_->call(); }
@@ -44,12 +47,13 @@ private:
     Team team_;
     Case test_{0, true, Random(0)};
     std::vector<Block> blocks_;
+    std::map<std::size_t, InputFile> files_;  // by the buffer's index
     std::unique_ptr<AnyWorkload> workload_;
     std::unique_ptr<AnyDriver> driver_;
 };
 
 // The bytes in all the buffers of a timed case of this size.
-std::size_t footprint(std::size_t size);
+std::size_t footprint(std::size_t workload, std::size_t size);
 
 // To a file, since a solution may print.
 void write_report(const char* path, const Json& report);

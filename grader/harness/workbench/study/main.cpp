@@ -1,8 +1,9 @@
 // Observes one solution for `perflab explain`, and writes what it saw as JSON.
 //
-//   study FILE CPU,CPU measure TYPE,CONFIG,...   time, events and stacks
-//   study FILE CPU,CPU simulate warm|cold        one call, under Callgrind
-//   study FILE CPU,CPU limit BYTES               what the machine itself can do
+//   study FILE CPU,CPU WORKLOAD measure TYPE,CONFIG,...   time, events and stacks
+//   study FILE CPU,CPU WORKLOAD simulate warm|cold        one call, under Callgrind
+//   study FILE CPU,CPU WORKLOAD limit BYTES               what the machine itself can do
+//   study FILE CPU,CPU WORKLOAD list -                    the names of the timed workloads
 #include <sys/resource.h>
 #ifdef __x86_64__
 #include <xmmintrin.h>
@@ -28,6 +29,8 @@ void stop_simulating();
 
 namespace {
 
+std::size_t chosen_workload = 0;
+
 // Stacks are cut at this function, so it must stay one, and on the stack.
 [[gnu::noinline]] void timed_call(Rig& rig) {
     rig.call();
@@ -35,7 +38,7 @@ namespace {
 }
 
 void open_warm_case(Rig& rig, Random random) {
-    rig.open_case(make_workload()->plan().timed_size, random);
+    rig.open_graded_case(chosen_workload, random);
     rig.feed();
     rig.call();
 }
@@ -99,14 +102,16 @@ Json measure(const std::vector<int>& cpus, const std::vector<std::uint64_t>& eve
     });
     const double cycle = nanoseconds_per_cycle();
 
-    on_each_core([&](std::size_t) { enrol_for_sampling(nanoseconds.back() * std::ssize(cpus)); });
+    start_sampling(nanoseconds.back() * std::ssize(cpus));
     repeat(rig, std::chrono::milliseconds(900), [&] {
         keep_samples(true);
         timed_call(rig);
         keep_samples(false);
         return !enough_samples();
     });
-    return Json::object({{"items", make_workload()->plan().items_per_call()},
+    const Plan plan = make_workload()->plan().for_workload(chosen_workload);
+    return Json::object({{"items", plan.items_per_call()},
+                         {"driver_runs_threads", detail::driver_runs_threads},
                          {"digest", digest},
                          {"nanoseconds", nanoseconds},
                          {"cycle_nanoseconds", cycle},
@@ -121,7 +126,7 @@ Json measure(const std::vector<int>& cpus, const std::vector<std::uint64_t>& eve
 // Simulating the warm-up too fills the model's caches and predictor, and doubles the wait.
 Json simulate(const std::vector<int>& cpus, bool warm) {
     Rig rig(cpus);
-    rig.open_case(make_workload()->plan().timed_size, Random(1));
+    rig.open_graded_case(chosen_workload, Random(1));
     rig.feed();
     if (warm) {
         start_simulating();
@@ -141,6 +146,16 @@ Json limit(const std::vector<int>& cpus, std::size_t bytes) {
                          {"million_operations_nanoseconds", 1e6 * nanoseconds_per_operation()}});
 }
 
+Json list_workloads() {
+    std::vector<std::string> names;
+    const Plan plan = make_workload()->plan();
+    names.reserve(plan.workloads.size());
+    for (const TimedWorkload& workload : plan.workloads) {
+        names.emplace_back(workload.name);
+    }
+    return names;
+}
+
 Json obey(const std::vector<int>& cpus, const std::string& command, const std::string& argument) {
     if (command == "measure") {
         return measure(cpus, numbers_in<std::uint64_t>(argument.c_str()));
@@ -148,17 +163,18 @@ Json obey(const std::vector<int>& cpus, const std::string& command, const std::s
     if (command == "simulate") {
         return simulate(cpus, argument == "warm");
     }
-    return limit(cpus, std::stoull(argument));
+    return command == "list" ? list_workloads() : limit(cpus, std::stoull(argument));
 }
 
 }  // namespace
 }  // namespace perflab
 
 int main(int argc, char** argv) {
-    if (argc != 5) {
+    if (argc != 6) {
         std::fputs("This program is started by ./perflab explain.\n", stderr);
         return EXIT_FAILURE;
     }
-    const perflab::Json report = perflab::obey(perflab::numbers_in<int>(argv[2]), argv[3], argv[4]);
+    perflab::chosen_workload = std::stoull(argv[3]);
+    const perflab::Json report = perflab::obey(perflab::numbers_in<int>(argv[2]), argv[4], argv[5]);
     perflab::write_report(argv[1], report);
 }

@@ -1,5 +1,6 @@
 #include "workbench/study/sampler.hpp"
 
+#include <pthread.h>
 #include <unistd.h>
 #include <unwind.h>
 
@@ -8,7 +9,11 @@
 #include <atomic>
 #include <csignal>
 #include <ctime>
+#include <memory>
+#include <mutex>
+#include <set>
 
+#include "common/placement.hpp"
 #include "judge/system.hpp"
 
 namespace perflab {
@@ -16,7 +21,8 @@ namespace {
 
 // Counted from the end of one sample, so that a deep stack cannot starve the program.
 constexpr long least_gap_nanoseconds = 47'000;
-thread_local long gap_nanoseconds;
+// Zero until sampling starts, which leaves a timer unarmed.
+std::atomic<long> gap_nanoseconds;
 
 struct Stack {
     std::array<std::uintptr_t, 96> addresses;
@@ -41,9 +47,9 @@ _Unwind_Reason_Code note_frame(_Unwind_Context* context, void* argument) {
     return stack.depth < stack.addresses.size() ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
-void arm_timer() {
+void arm(timer_t timer) {
     const itimerspec once{.it_interval = {}, .it_value = {0, gap_nanoseconds}};
-    timer_settime(own_timer, 0, &once, nullptr);
+    timer_settime(timer, 0, &once, nullptr);
 }
 
 void take_sample(int /*unused*/) {
@@ -52,26 +58,69 @@ void take_sample(int /*unused*/) {
             _Unwind_Backtrace(note_frame, &stacks[slot]);
         }
     }
-    arm_timer();
+    arm(own_timer);
+}
+
+// The timer of one thread, for as long as that runs.
+class ThreadTimer {
+public:
+    ThreadTimer() {
+        sigevent event{};
+        event.sigev_notify = SIGEV_THREAD_ID;
+        event.sigev_signo = SIGPROF;
+        event._sigev_un._tid = gettid();
+        // The clocks of CPU time tick too seldom for a call of 100 microseconds.
+        checked(timer_create(CLOCK_MONOTONIC, &event, &own_timer), "timer_create");
+        const std::lock_guard lock(guard_);
+        timers().insert(own_timer);
+        arm(own_timer);
+    }
+    ThreadTimer(const ThreadTimer&) = delete;
+    ThreadTimer& operator=(const ThreadTimer&) = delete;
+    ~ThreadTimer() {
+        const std::lock_guard lock(guard_);
+        timers().erase(own_timer);
+        timer_delete(own_timer);
+    }
+
+    static void arm_all() {
+        const std::lock_guard lock(guard_);
+        std::ranges::for_each(timers(), arm);
+    }
+
+private:
+    // Never destroyed, since a solution's static thread pool may start before and end after it.
+    static std::set<timer_t>& timers() {
+        static auto* all = new std::set<timer_t>;
+        return *all;
+    }
+
+    static inline std::mutex guard_;
+};
+
+struct ThreadStart {
+    void* (*routine)(void*);
+    void* argument;
+};
+
+// Stacks are cut at this function.
+void* sampled_thread(void* argument) {
+    const std::unique_ptr<ThreadStart> start(static_cast<ThreadStart*>(argument));
+    const ThreadTimer timer;
+    return start->routine(start->argument);
 }
 
 }  // namespace
 
-void enrol_for_sampling(long call_nanoseconds) {
-    gap_nanoseconds = std::max(least_gap_nanoseconds, call_nanoseconds / long{stacks.size() / 2});
-
+void start_sampling(long call_nanoseconds) {
     // The unwinder allocates on first use, which a signal handler must not do.
     Stack unused{};
     _Unwind_Backtrace(note_frame, &unused);
 
     std::signal(SIGPROF, take_sample);
-    sigevent event{};
-    event.sigev_notify = SIGEV_THREAD_ID;
-    event.sigev_signo = SIGPROF;
-    event._sigev_un._tid = gettid();
-    // The clocks of CPU time tick too seldom for a call of 100 microseconds.
-    checked(timer_create(CLOCK_MONOTONIC, &event, &own_timer), "timer_create");
-    arm_timer();
+    gap_nanoseconds = std::max(least_gap_nanoseconds, call_nanoseconds / long{stacks.size() / 2});
+    static const ThreadTimer main_thread;
+    ThreadTimer::arm_all();
 }
 
 void keep_samples(bool keep) { keeping = keep; }
@@ -88,3 +137,13 @@ std::vector<std::vector<std::uintptr_t>> sampled_stacks() {
 }
 
 }  // namespace perflab
+
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names
+extern "C" int __real_pthread_create(pthread_t*, const pthread_attr_t*, void* (*)(void*), void*);
+extern "C" int __wrap_pthread_create(pthread_t* thread, const pthread_attr_t* attributes,
+                                     void* (*routine)(void*), void* argument) {
+    return perflab::create_placed_thread(__real_pthread_create, thread, attributes,
+                                         perflab::sampled_thread,
+                                         new perflab::ThreadStart{routine, argument});
+}
+// NOLINTEND(bugprone-reserved-identifier)

@@ -7,9 +7,9 @@
 
 namespace perflab {
 
-// Each thread that is to be sampled calls this once. The samples are spread so that there is room
-// for one whole call, of this length over all threads.
-void enrol_for_sampling(long call_nanoseconds);
+// Samples the main thread, which calls this, and every other that runs now or later. The samples
+// are spread so that there is room for one whole call, of this length over all threads.
+void start_sampling(long call_nanoseconds);
 // Samples are kept only while this is on.
 void keep_samples(bool keep);
 bool enough_samples();

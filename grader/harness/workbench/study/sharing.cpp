@@ -1,4 +1,4 @@
-// Finds the cache lines that a threaded solution's cores share: `sharing FILE CPU,CPU`.
+// Finds the cache lines that a threaded solution's cores share: `sharing FILE CPU,CPU WORKLOAD`.
 //
 // The solution is compiled with -fsanitize=thread, which makes it report each access to a function.
 // This file supplies those functions in the place of ThreadSanitizer's own, and only counts.
@@ -106,14 +106,14 @@ Json summary(const std::vector<Tally>& tallies) {
                          {"locks", sum.locks}});
 }
 
-Json trace(const std::vector<int>& cpus) {
+Json trace(const std::vector<int>& cpus, std::size_t workload) {
     std::vector<Tally> tallies(cpus.size());
     Rig rig(cpus);
-    on_each_core([&](std::size_t member) {
+    detail::run_on_each_core([&](std::size_t member) {
         own_tally = &tallies[member];
         own_tally->core_bit = static_cast<std::uint8_t>(1U << member);
     });
-    rig.open_case(make_workload()->plan().timed_size, Random(1));
+    rig.open_graded_case(workload, Random(1));
     rig.feed();
     tracing = true;
     rig.call();
@@ -195,9 +195,10 @@ PERFLAB_LOCK(pthread_rwlock_wrlock, pthread_rwlock_t)
 }  // namespace perflab
 
 int main(int argc, char** argv) {
-    if (argc != 3) {
+    if (argc != 4) {
         std::fputs("This program is started by ./perflab explain.\n", stderr);
         return EXIT_FAILURE;
     }
-    perflab::write_report(argv[1], perflab::trace(perflab::numbers_in<int>(argv[2])));
+    perflab::write_report(argv[1],
+                          perflab::trace(perflab::numbers_in<int>(argv[2]), std::stoull(argv[3])));
 }

@@ -16,17 +16,21 @@ def new(
             "--unit", metavar="TITLE", help="The unit to join or start. By default, the last."
         ),
     ] = None,
+    project: Annotated[
+        bool, typer.Option("--project", help="Make it a project: several files, scored on a scale.")
+    ] = False,
 ) -> None:
     """Add a small working lab to the course, to be rewritten into yours."""
     # The sample's target is for the kind of machine on which its author will verify it.
     architecture = "aarch64" if Host().architecture == "aarch64" else "x86_64"
-    added = scaffold(require_root(), name, unit, architecture)
+    added = scaffold(require_root(), name, unit, architecture, "project" if project else "drill")
     place = f"the {'new ' if added.starts_unit else ''}unit “{added.unit}”"
     if unit is None:
         place += ", the last one (--unit TITLE chooses another)"
+    sample = "a spelling checker" if project else "a sliding-window sum"
     lines = (
         f"Wrote labs/{added.name}/, and listed it in course.toml under {place}.",
-        "It holds a sample, a sliding-window sum. Comments marked AUTHOR say what to change.",
+        f"It holds a sample, {sample}. Comments marked AUTHOR say what to change.",
         f"Next: ./perflab verify {added.name}",
     )
     say("\n".join(lines))

@@ -14,7 +14,7 @@ from perflab.authoring.mutation.builder import MutantBuilder
 from perflab.authoring.mutation.operators import Mutant, mutants_of
 from perflab.authoring.mutation.trial import MutantOutcome, MutantTrial
 from perflab.course.lab import Lab
-from perflab.course.manifests import Settings
+from perflab.course.settings import Settings
 from perflab.course.submission import Submission
 from perflab.errors import GraderError
 from perflab.files import read_toml

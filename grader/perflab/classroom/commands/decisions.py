@@ -53,8 +53,11 @@ def _decide(
     decision = StaffDecision.model_validate(
         {"time": datetime.now(UTC), "lab": lab.name, "who": who, "why": why, **fields}
     )
-    if decision.until and (lab.deadline is None or decision.until <= lab.deadline):
-        raise UsageError(f"That extends nothing: {lab.name} has no deadline before that time.")
+    what, usual = "deadline", lab.deadline
+    if decision.kind == "checkpoint extension":
+        what, usual = "checkpoint", lab.checkpoint_at
+    if decision.until and (usual is None or decision.until <= usual):
+        raise UsageError(f"That extends nothing: {lab.name} has no {what} before that time.")
     if decision.points is not None and decision.points > lab.most_points:
         raise UsageError(
             f"{decision.points:g} is too much: {lab.name} is worth {lab.points:g} points, and "
@@ -71,6 +74,9 @@ def extend(
     lab: LabName,
     until: Annotated[str, typer.Argument(help="Such as 2027-03-01 or 2027-03-01T17:00.")],
     why: Why,
+    checkpoint: Annotated[
+        bool, typer.Option("--checkpoint", help="Move a project's checkpoint instead.")
+    ] = False,
     by: By = None,
     results: shared.Results = None,
 ) -> None:
@@ -80,7 +86,8 @@ def extend(
         moment = resolve_moment(parse_moment(until), timezone)
     except ValueError as error:
         raise UsageError(f"{error}.") from error
-    _run_decision(student, lab, why, by, results, kind="extension", until=moment)
+    kind = "checkpoint extension" if checkpoint else "extension"
+    _run_decision(student, lab, why, by, results, kind=kind, until=moment)
 
 
 def excuse(

@@ -1,0 +1,69 @@
+// 64 bytes of text, as masks with one bit for each byte.
+#pragma once
+
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
+#include <bit>
+#include <cstdint>
+
+class Block {
+public:
+    explicit Block(const char* at) : low_(load(at)), high_(load(at + 32)) {}
+
+    std::uint64_t equal(char c) const { return bits(low_ == c) | bits(high_ == c) << 32; }
+
+    // How many of the first 32 bytes match before one differs.
+    std::size_t common_start(const Block& other) const {
+        return std::countr_one(bits(low_ == other.low_));
+    }
+
+    // Within the first 32 bytes.
+    template <char... wanted>
+    std::uint32_t any_of() const {
+        return bits(((low_ == wanted) | ...));
+    }
+
+private:
+    using Bytes [[gnu::vector_size(32)]] = signed char;
+
+    // Not memcpy, which GCC would do in halves through the stack.
+    static Bytes load(const char* at) {
+        using Unaligned [[gnu::vector_size(32), gnu::aligned(1), gnu::may_alias]] = signed char;
+        return *reinterpret_cast<const Unaligned*>(at);
+    }
+
+    static std::uint64_t bits(Bytes flags) {
+#ifdef __AVX2__
+        return static_cast<std::uint32_t>(_mm256_movemask_epi8(__m256i(flags)));
+#else
+        std::uint64_t mask = 0;
+        for (int i = 0; i < 32; ++i) {
+            mask |= static_cast<std::uint64_t>(flags[i] & 1) << i;
+        }
+        return mask;
+#endif
+    }
+
+    Bytes low_;
+    Bytes high_;
+};
+
+// One of these characters must follow.
+template <char... wanted>
+inline const char* find_any(const char* at) {
+    for (;; at += 32) {
+        if (const std::uint32_t places = Block(at).any_of<wanted...>()) [[likely]] {
+            return at + std::countr_zero(places);
+        }
+    }
+}
+
+// Bit i of the result is the XOR of bits 0 to i.
+inline std::uint64_t prefix_xor(std::uint64_t bits) {
+    for (int shift = 1; shift < 64; shift *= 2) {
+        bits ^= bits << shift;
+    }
+    return bits;
+}

@@ -1,0 +1,12 @@
+// Wrong: it leaves escapes as they are, so two spellings of one string differ.
+#include "value.hpp"
+
+std::string_view decode_rest(const char* at, std::string& decoded) {
+    for (; *at != '"'; ++at) {
+        if (*at == '\\') {
+            decoded += *at++;
+        }
+        decoded += *at;
+    }
+    return decoded;
+}

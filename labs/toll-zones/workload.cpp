@@ -1,0 +1,62 @@
+#include "perflab/workload.hpp"
+
+#include <optional>
+
+#include "buffers.hpp"
+#include "generate/odd_maps.hpp"
+#include "generate/usual_maps.hpp"
+
+namespace {
+
+struct LabWorkload : perflab::Workload<Buffers> {
+    perflab::Plan plan() const override {
+        return {.workloads = {{"city", 7000}, {"country", 9000}, {"motorways", 11'000}},
+                .edge_sizes = {127, 128, 129, 256, 257},
+                .small_sizes = 24,
+                .largest_size = 90'000,
+                .large_shapes = {{70'000, 3, 300}, {1, 70'000, 300}, {300, 4, 3000}},
+                .long_lives = {6},
+                .size_name = "fixes"};
+    }
+
+    void setup(perflab::Case& test) override {
+        if (test.timed) {
+            usual_.emplace(test.random, static_cast<UsualMap::Kind>(test.workload));
+            usual_->tables().copy_to(given);
+            return;
+        }
+        const std::size_t budget = 2'000'000 / (test.size + 1000);
+        const std::size_t zones =
+            test.dimension("zones", 0, std::min<std::size_t>(budget / 4, 300));
+        const std::size_t vertices = test.dimension("vertices", 3, budget / (zones + 1));
+        odd_.emplace(test.random, zones, vertices);
+        odd_->tables().copy_to(given);
+    }
+
+    void generate(perflab::Case& test) override {
+        (test.timed ? usual_->drive(test.random, test.size) : odd_->drive(test.random, test.size))
+            .copy_to(given);
+    }
+
+    // A wrong bill is shown beside its trace, and that trace's first fixes.
+    std::optional<std::size_t> source_of(const perflab::RawBuffer& input,
+                                         const perflab::RawBuffer& /*wrong*/,
+                                         std::size_t index) const override {
+        if (&input != &given.fixes) {
+            return &input == &given.traces ? std::optional(index) : std::nullopt;
+        }
+        std::size_t first = 0;
+        for (const TraceRow& trace : std::span(given.traces).first(index)) {
+            first += trace.fixes;
+        }
+        return first;
+    }
+
+private:
+    std::optional<UsualMap> usual_;
+    std::optional<OddMap> odd_;
+};
+
+}  // namespace
+
+PERFLAB_WORKLOAD(LabWorkload)

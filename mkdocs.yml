@@ -22,7 +22,7 @@ nav:
   - Manuals:
       - students.md
       - workbench.md
-      - Projects: projects.md
+      - projects.md
       - instructors.md
       - runners.md
       - authors.md

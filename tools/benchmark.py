@@ -82,10 +82,12 @@ def main() -> None:
     courses = [ROOT, *([arguments.beside.resolve()] if arguments.beside else [])]
     listings = [timed([str(ROOT / "perflab"), "list", "--json"]) for _ in range(9)]
     print(f"list: {statistics.median(elapsed for elapsed, _ in listings):.3f} s")
+    kinds = {row["lab"]: row["kind"] for row in listings[0][1]["labs"]}
+    best = {"project": "staff/expert"}
     medians = [
         measure(courses, lab, file, arguments)
-        for lab in arguments.labs or [row["lab"] for row in listings[0][1]["labs"]]
-        for file in arguments.file or ["staff/reference.cpp"]
+        for lab in arguments.labs or kinds
+        for file in arguments.file or [best.get(kinds.get(lab, ""), "staff/reference.cpp")]
     ]
     for course, own in zip(courses, zip(*medians, strict=True), strict=True):
         print(f"The median lab in {course.name}: {statistics.median(own):.2f} s")

@@ -41,6 +41,7 @@ class FakeGrader:
     """A source's first word is its outcome, or its speed-up where the reference gains 100x.
 
     The expert solution gains 400x. If "undecided" follows, noise leaves the expert tier open.
+    In a project, the number is the percentage of the points.
     """
 
     def __init__(self):
@@ -53,8 +54,14 @@ class FakeGrader:
         self.graded.append(source.text)
         word, _, rest = source.text.decode().partition(" ")
         criteria = criteria_for(lab, self.environment(), [])
-        metric = share = of_expert = tier = None
-        if word.isdigit():
+        metric = share = of_expert = tier = credit = None
+        if word.isdigit() and lab.is_project:
+            credit, tier = int(word) / 100, "pass"
+            speed = criteria.thresholds.expert / lab.manifest.score.distance ** (1 - credit)
+            share = of_expert = Share(median=speed, low=speed, high=speed)
+            metric = Metric(kind="speedup", median=60 * speed, low=60 * speed, high=60 * speed)
+            word = "pass"
+        elif word.isdigit():
             metric = Metric(kind="speedup", median=int(word), low=int(word), high=int(word))
             share = Share(median=int(word) / 100, low=int(word) / 100, high=int(word) / 100)
             tier = "pass" if share.low >= criteria.thresholds.pass_ else None
@@ -73,7 +80,9 @@ class FakeGrader:
             of_staff=share,
             of_expert=of_expert,
             lab=lab.name,
-            points=lab.points_for(tier),
+            kind=lab.manifest.kind,
+            credit=credit,
+            points=lab.points_for(tier, credit),
             targets=criteria.targets,
             thresholds=criteria.thresholds,
             opponents_fingerprint=lab.opponents_fingerprint,

@@ -12,15 +12,21 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
+import pytest
+
 from perflab.authoring.edition import write_edition
 from perflab.course.submission import Submission
+from perflab.errors import UnfitMachineError
 from perflab.grading.checks import run_checks
 from perflab.grading.grader import finding_for
 from perflab.grading.judge import Times
+from perflab.host.cpu import Host
 
 ROOT = Path(__file__).resolve().parents[2]
 CLAMP = "branchless-clamp"
 LABS = sorted(path.parent.name for path in ROOT.glob("labs/*/lab.toml"))
+PROJECTS = [name for name in LABS if (ROOT / "labs" / name / "staff/expert").is_dir()]
+DRILLS = [name for name in LABS if name not in PROJECTS]
 CLAMP_LOOP = "for (auto& s : samples) s = s > limit ? limit : s;"
 
 IS_TIMED = "samples.size() == 4 << 20"
@@ -33,6 +39,13 @@ def with_settings(lab, **settings):
 def without_thresholds(lab):
     """As an instructor's older lab, whose opponent is the baseline."""
     return with_settings(lab, thresholds=None)
+
+
+def require_fit(lab):
+    try:
+        Host().cpus_for(lab.manifest.needs)
+    except UnfitMachineError as error:
+        pytest.skip(str(error))
 
 
 def copy_course(destination):

@@ -57,14 +57,20 @@ def test_a_lab_tells_right_from_wrong_on_arm64(course, native, build, name):
     )
     kit = build / "kits" / name
     recipe = json.loads((kit / "recipe.json").read_text())
-    # Emulation skips the large cases, which alone make a stamp wrap.
-    mistake = [s for s in lab.staff("wrong_*") if "wrapping_stamp" not in s.name][-1]
+    # Emulation has no sanitizer, and skips the large cases, which alone make a stamp wrap.
+    unseen = ("wrapping_stamp", "shared_tally", "signed_reach")
+    mistake = [s for s in lab.staff("wrong_*") if not any(n in s.name for n in unseen)][-1]
     sources = [*lab.staff("reference"), *lab.staff("expert"), mistake]
     programs = ["baseline-optimised", *(f"candidate-{n}" for n in range(len(sources)))]
     compiler = [recipe["compiler"], *recipe["flags"]["optimised"], "-g0", "-I."]
     compiler.append("-Wl,--wrap=pthread_create")
+    for source, program in zip(sources, programs[1:], strict=True):
+        source.write(kit / f"{program}.files")
     compilers = [
-        subprocess.Popen([*compiler, lab.root / s.name, "driver-optimised.a", "-o", p], cwd=kit)
+        subprocess.Popen(
+            [*compiler, *(f"{p}.files/{unit}" for unit in s.units), "driver-optimised.a", "-o", p],
+            cwd=kit,
+        )
         for s, p in zip(sources, programs[1:], strict=True)
     ]
     assert [each.wait() for each in compilers] == [0] * len(sources)
@@ -75,10 +81,13 @@ def test_a_lab_tells_right_from_wrong_on_arm64(course, native, build, name):
         qemu,
         "-L",
         "/usr/aarch64-linux-gnu",
-        *("judge", "3", "512"),
+        *("judge", "20", "1024"),
         *map(str, cpus[: lab.manifest.needs.cores]),
     ]
-    commands = "".join(f"check\tsolution\temulated\t{program}\t{qemu}\n" for program in programs)
+    commands = "".join(
+        f"check\tsolution\temulated\t{program}\t{qemu}\tbaseline-optimised\n"
+        for program in programs
+    )
     replies = subprocess.check_output(judge, input=commands, cwd=kit, text=True).splitlines()[1:]
     assert [next(iter(json.loads(reply))) for reply in replies] == [
         *["checked"] * len(sources),

@@ -120,13 +120,42 @@ def test_a_class_collects_and_stores_the_whole_folder(scratch):
         room.push(student, None)
         lab.starter().write(room.repository(student) / lab.slot_name)
         reference.write(room.repository(student) / "labs" / LAB / place)
-        (room.repository(student) / lab.slot_name / "link.cpp").symlink_to("entry.cpp")
+        (room.repository(student) / lab.slot_name / "compile_commands.json").symlink_to("gone")
+        (room.repository(student) / lab.slot_name / "CMakeFiles").mkdir()
+        (room.repository(student) / lab.slot_name / "CMakeFiles/Id.cpp").write_text("int main() {}")
         room.commit(student)
     room.collect()
     (job,) = room.jobs()
     assert job.student.id == "a"
     assert room.store.sources.get(job.submission.sha256).files == reference.files
     assert "there is work in baseline/" in room.attention("b")
+
+
+def test_a_symlink_is_refused_in_a_class_as_it_is_at_home(scratch):
+    room = Classroom(scratch)
+    lab = add_folder_lab(scratch)
+    room.push("a", None)
+    slot = room.repository("a") / lab.slot_name
+    lab.staff("reference")[0].write(slot)
+    (slot / "my-name.hpp").symlink_to("../task.hpp")
+    room.commit("a")
+    assert "has a symlink" in room.collect()["a"]
+    assert room.jobs() == []
+    assert "has a symlink" in room.page("a")
+    assert "my-name" not in room.page("a")
+    assert (
+        "symlink in the place of a C++ file: 'my-name.hpp'" in Submission.read(slot, "s/").defect()
+    )
+
+
+def test_build_output_is_left_out_and_named(tmp_path):
+    kept = ["a.cpp", "parts/b.cpp"]
+    stray = ["a.out", "build/CMakeFiles/3.25/Id.cpp", "build/x.o", "c.cc", "parts/b.o"]
+    Submission("", dict.fromkeys([*kept, *stray, "notes.md", ".git/HEAD"], b"x")).write(tmp_path)
+    source = Submission.read(tmp_path, "mine/")
+    assert sorted(source.files) == kept
+    assert source.defect() is None
+    assert "Left out of mine/: 'a.out', 'build/', 'c.cc', 'parts/b.o'. " in source.notes[0]
 
 
 def test_a_tree_that_stands_for_billions_of_files_is_refused(scratch):
@@ -168,6 +197,8 @@ def test_an_edition_has_a_slot_that_updates_leave_alone(scratch, tmp_path):
         ({f"{n}.cpp": b"x" for n in range(MAX_FILES + 1)}, "100 files"),
         ({"a.cpp": b"x" * 200_000, "b.cpp": b"x" * 200_000}, "256 KiB"),
         ({"a b.cpp": b"x"}, "other characters"),
+        ({"a.cpp": b"x", "b\x1b copy.cpp": b"x"}, r"'b\x1b copy.cpp'. Rename it"),
+        ({"a.cpp": b"x", "b.hpp": "x".encode("utf-16")}, "b.hpp, that is not UTF-8"),
         ({"/tmp/a.cpp": b"x"}, "other characters"),
         ({"../a.cpp": b"x"}, "other characters"),
         ({"a.cpp": b"x", "a.cpp/b.cpp": b"x"}, "same name"),

@@ -8,21 +8,12 @@ import subprocess
 import pytest
 
 from perflab.course.manifests import LabManifest
-from perflab.errors import UnfitMachineError
 from perflab.files import read_toml
 from perflab.grading.verification import verify
-from perflab.host.cpu import Host
-from support import LABS, ROOT, perflab
+from support import DRILLS, LABS, ROOT, perflab, require_fit
 
 
-def require_fit(lab):
-    try:
-        Host().cpus_for(lab.manifest.needs)
-    except UnfitMachineError as error:
-        pytest.skip(str(error))
-
-
-@pytest.mark.parametrize("name", LABS)
+@pytest.mark.parametrize("name", DRILLS)
 def test_a_lab_accepts_its_reference_and_rejects_a_mistake(course, grader, name):
     lab = course.lab(name)
     require_fit(lab)
@@ -47,10 +38,10 @@ def test_staff_solutions_are_accepted_and_rejected_as_they_should_be(course, nam
         pytest.skip("the lab's control says that this machine cannot judge it")
     assert [claim for claim in claims if not claim["holds"]] == []
     assert finished.returncode == 0
-    assert len(claims) == len(lab.staff("*")) + 1
+    assert len(claims) == len(lab.staff("*")) - len(lab.staff("library")) + 1
 
 
-@pytest.mark.parametrize("name", LABS)
+@pytest.mark.parametrize("name", DRILLS)
 def test_a_lab_has_its_teaching_files(name):
     folder = ROOT / "labs" / name
     # A hotspot can hide only in a program that is too long to take in at a glance.
@@ -61,7 +52,7 @@ def test_a_lab_has_its_teaching_files(name):
     assert [p.name for p in folder.glob("staff/*.cpp") if p.name not in walkthrough] == []
 
 
-@pytest.mark.parametrize("name", LABS)
+@pytest.mark.parametrize("name", DRILLS)
 def test_a_lab_has_the_evidence_for_its_thresholds(name):
     folder = ROOT / "labs" / name
     manifest = read_toml(folder / "lab.toml", LabManifest)

@@ -7,6 +7,7 @@ import tomllib
 import pytest
 
 from perflab.authoring.mutation.operators import mutants_of
+from perflab.course.course import load_course
 from perflab.course.submission import Submission
 from support import CLAMP, LABS, ROOT, edit, perflab
 
@@ -55,8 +56,10 @@ def test_a_mutant_keeps_its_name_when_lines_move_or_end_otherwise():
 @pytest.mark.parametrize("name", LABS)
 def test_each_survivor_that_is_listed_as_harmless_is_a_mutant(name):
     staff = ROOT / "labs" / name / "staff"
-    files = [*staff.glob("reference.cpp"), *staff.glob("expert.cpp")]
-    names = {m.name for file in files for m in mutate(file.read_text(), file.name)}
+    lab = load_course(ROOT).lab(name)
+    names = {
+        m.name for stem in ("reference", "expert") for s in lab.staff(stem) for m in mutants_of(s)
+    }
     lists = [tomllib.loads(path.read_text()) for path in staff.glob("survivors.toml")]
     assert {m for each in lists for group in each["harmless"] for m in group["mutants"]} <= names
 

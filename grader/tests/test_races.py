@@ -43,7 +43,7 @@ class InventedJudge:
     def _round(self, kind, solution, *opponents):
         self.asked.append(kind)
         race = Race(items=1000, solution=times(solution), opponents=list(map(times, opponents)))
-        return Reply(race=race)
+        return Reply(races=[race])
 
     def load(self, executable):
         return "opponent"

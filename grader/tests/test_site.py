@@ -18,6 +18,7 @@ import yaml
 from playwright.sync_api import expect, sync_playwright
 
 from perflab.authoring.edition import write_edition
+from perflab.course.course import load_course
 from perflab.site.experiments import Experiment, experiments
 from perflab.workbench.building import Builder
 from support import LABS, ROOT, perflab
@@ -110,9 +111,9 @@ def test_no_walkthrough_or_staff_comment_is_on_the_site(site):
     index = json.loads((site.folder / "search/search_index.json").read_text())
     shown = letters(html.unescape(re.sub("<.*?>", "", " ".join(d["text"] for d in index["docs"]))))
     public = prose("labs/*/*.hpp", "//.*") | prose("labs/*/baseline.cpp", "//.*")
-    secret = prose("labs/*/staff/*.md", ".+") | prose("labs/*/staff/*.cpp", "//.*")
+    secret = prose("labs/*/staff/*.md", ".+") | prose("labs/*/staff/**/*.[ch]pp", "//.*")
     assert any(line in shown for line in public)  # so this search can find a comment
-    starters = letters("".join(path.read_text() for path in ROOT.glob("labs/*/baseline.cpp")))
+    starters = letters("".join(lab.starter().text.decode() for lab in load_course(ROOT).labs))
     assert [line for line in secret - public if line in shown and line not in starters] == []
 
 
@@ -184,10 +185,10 @@ def test_a_chapter_has_its_parts_and_no_typed_code(name):
     assert not re.search(r"(```|~~~) *(c|cc|cpp|cxx|c\+\+)(\s|$)", text, re.IGNORECASE)
 
 
-def test_every_lab_names_a_chapter_and_only_earlier_labs(course):
+def test_every_drill_names_a_chapter_and_only_earlier_labs(course):
     earlier = set()
     for lab in course.labs:
-        assert lab.manifest.chapter in CHAPTERS, lab.name
+        assert lab.is_project or lab.manifest.chapter in CHAPTERS, lab.name
         assert set(lab.manifest.after) <= earlier, lab.name
         earlier.add(lab.name)
 

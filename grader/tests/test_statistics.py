@@ -103,7 +103,7 @@ def times(wall, cpu, waited):
 def race(*opponents, solution=(10, 10, 0)):
     """In units of 20 microseconds."""
     opponents = [times(*each) for each in opponents or [(1000, 1000, 0)]]
-    return Race(items=200_000, opponents=opponents, solution=times(*solution))
+    return [Race(items=200_000, opponents=opponents, solution=times(*solution))]
 
 
 @pytest.mark.parametrize(
@@ -129,7 +129,7 @@ def test_nothing_that_the_solution_does_drops_a_round(solution):
 
 
 def test_time_per_item_comes_from_the_rounds_that_count():
-    replies = iter([Reply(race=race((9000, 1000, 8000))), Reply(unfit="no"), Reply(race=race())])
+    replies = iter([Reply(races=race((9000, 1000, 8000))), Reply(unfit="no"), Reply(races=race())])
     clock = itertools.count()
     trials = Trials(
         replies.__next__, probe=None, threaded=False, status=print, clock=clock.__next__

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-#include <charconv>
 #include <string>
 #include <vector>
 
@@ -9,15 +7,13 @@
 #include "task.hpp"
 
 inline std::string to_text(const Report& report) {
-    const auto exact = [](double value) {
-        std::array<char, 32> text{};
-        return std::string(text.data(), std::to_chars(text.begin(), text.end(), value).ptr);
-    };
     switch (report.kind) {
         case Kind::record:
-            return "record(" + exact(report.lowest) + "," + exact(report.highest) + ")";
+            return "record(" + perflab::show(report.lowest) + " to " +
+                   perflab::show(report.highest) + ")";
         case Kind::alert:
-            return "alert" + perflab::show_members(report.firing, report.incidents, report.first);
+            return "alert(firing " + perflab::show(report.firing) + ", incidents " +
+                   perflab::show(report.incidents) + ", first " + perflab::show(report.first) + ")";
         case Kind::blank:
             return "blank";
         case Kind::invalid:

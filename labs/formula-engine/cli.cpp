@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "perflab/text.hpp"
 #include "task.hpp"
 
 namespace {
@@ -52,8 +53,11 @@ void print(std::size_t number, const std::string& line, const Report& report) {
     std::printf("%zu: %s\n", number, line.substr(0, line.find('\r')).c_str());
     if (report.kind == Kind::invalid) {
         std::puts("    is not a valid rule");
+    } else if (report.kind == Kind::record && report.lowest > report.highest) {
+        std::puts("    has no value that is a number");
     } else if (report.kind == Kind::record) {
-        std::printf("    ranges from %g to %g\n", report.lowest, report.highest);
+        std::printf("    ranges from %s to %s\n", perflab::show(report.lowest).c_str(),
+                    perflab::show(report.highest).c_str());
     } else if (report.incidents == 0) {
         std::puts("    never fires");
     } else {

@@ -32,6 +32,7 @@ struct Report {
 // Evaluates each line of `rules` at every sample, and writes its report.
 //
 // Each line ends with '\n', and `reports` has one element per line. Each series has `length`
-// samples, at most 1,000,000, and a valid name that no other has.
+// samples, from 0 to 1,000,000, and a valid name that no other has. The records' values would take
+// at most 64 MiB together. You may keep memory from one call to the next.
 void evaluate_rules(std::string_view rules, std::span<const Series> series, std::size_t length,
                     std::span<Report> reports);

@@ -31,7 +31,7 @@ struct LabWorkload : perflab::Workload<Buffers> {
             usual.write(test.size, log);
             given.table.resize(8192);
         } else {
-            OddLog odd(test.random, test.size, test.dimension("longest string", 0, 400'000));
+            OddLog odd(test.random, test.size, test.dimension("filler bytes", 0, 400'000));
             given.query.assign(odd.query());
             odd.write(log);
             given.table.resize(2 * log.size() + 80 * test.size + 80);

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
 
 #include "perflab/buffers.hpp"
 #include "task.hpp"
@@ -27,6 +28,13 @@ struct TraceRow {
     std::uint32_t permits;
     std::uint32_t fixes;
 };
+
+inline std::string to_text(const Bill& bill) {
+    using perflab::show;
+    return std::string("(") + show(bill.cents) + " cents, " + show(bill.entries) + " entries, " +
+           show(bill.matches) + " matches, " + show(bill.zones) + " zones, " + show(bill.dropped) +
+           " dropped)";
+}
 
 struct Buffers : perflab::BufferSet {
     Setup<SchemeRow> schemes{this, "schemes"};

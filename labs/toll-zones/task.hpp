@@ -33,7 +33,7 @@ struct Band {
 
 // A group of zones with one timetable, and caps in common.
 struct Scheme {
-    std::vector<Band> bands;
+    std::vector<Band> bands;       // at most 100
     std::uint32_t daily_cap;       // in cents
     std::uint32_t weekly_cap;      // in cents
     std::uint32_t permit_percent;  // what the holder of a permit pays, at most 100
@@ -82,7 +82,7 @@ struct Bill {
 class Biller {
 public:
     virtual ~Biller() = default;
-    // Writes one bill for each trace. No trace or call affects another.
+    // Overwrites one bill for each trace. No trace or call affects another.
     virtual void bill(std::span<const Trace> traces, std::span<Bill> bills) = 0;
 };
 

@@ -144,6 +144,12 @@ TEST(each_day_is_capped_and_then_the_week) {
     EXPECT_EQUAL(bill(map, fixes).cents, 240U);
 }
 
+TEST(the_discount_comes_before_the_cap) {
+    TollMap map = map_of();
+    map.schemes[0].daily_cap = 50;
+    EXPECT_EQUAL(bill(map, {{inside, 0}}, VehicleClass::car, {{0, 0b1}}).cents, 10U);
+}
+
 TEST(no_trace_or_call_affects_the_next) {
     const TollMap map = map_of();
     const std::vector<Fix> fixes{{inside, 0}, {inside, 5}};

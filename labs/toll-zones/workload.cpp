@@ -28,7 +28,8 @@ struct LabWorkload : perflab::Workload<Buffers> {
         const std::size_t budget = 2'000'000 / (test.size + 1000);
         const std::size_t zones =
             test.dimension("zones", 0, std::min<std::size_t>(budget / 4, 300));
-        const std::size_t vertices = test.dimension("vertices", 3, budget / (zones + 1));
+        const std::size_t vertices =
+            test.dimension("most vertices per ring", 3, budget / (zones + 1));
         odd_.emplace(test.random, zones, vertices);
         odd_->tables().copy_to(given);
     }

@@ -39,6 +39,8 @@ struct Channel {
     std::uint32_t asking;
     // Or else for the judge to move its newest thread to this one of the lab's cores, from 1.
     std::uint32_t wanted_core;
+    // Where any thread may stop the worker, only this says that the command is done.
+    std::uint32_t done;
 
     // The worker's last words: the exception that nobody caught.
     std::array<char, 512> exception;

@@ -28,7 +28,7 @@ struct Placed {
 
 void* placed_thread(void* argument) {
     const std::unique_ptr<Placed> self(static_cast<Placed*>(argument));
-    // Until it is moved, it has to stay the newest thread.
+    // Until it is moved, it must neither end nor start another.
     while (!self->moved) {
         sched_yield();
     }

@@ -7,7 +7,8 @@
 //
 //   check baseline|solution optimised|sanitized PROGRAM [BASELINE]
 //                                                          the untimed cases
-//   check baseline|solution emulated PROGRAM EMULATOR      the same, unconfined
+//   check baseline|solution emulated PROGRAM EMULATOR [BASELINE]
+//                                                          the same, unconfined
 //   compare BASELINE SOLUTION                              cases like the timed ones, untimed
 //   replay CASE optimised|sanitized SOLUTION [BASELINE]    the case that a failure named
 //   shrink CASE optimised|sanitized SOLUTION [BASELINE]    the same, and then smaller ones
@@ -106,8 +107,12 @@ Json race(const std::vector<std::string>& words) {
 Json run_command(const std::vector<std::string>& words) {
     if (words.at(0) == "check") {
         const Program program = program_to_check(words);
-        const bool has_baseline = words.size() > 4 && program.build != Build::emulated;
-        const Program baseline = baseline_at(has_baseline ? words[4] : "");
+        const bool emulated = program.build == Build::emulated;
+        const std::size_t last = emulated ? 5 : 4;
+        Program baseline = baseline_at(words.size() > last ? words[last] : "");
+        if (emulated) {
+            baseline = {baseline.path, Build::emulated, true, program.emulator};
+        }
         return Json::object({{"checked", run_untimed_cases(program, baseline)}});
     }
     if (words.at(0) == "compare") {

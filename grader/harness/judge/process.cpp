@@ -85,9 +85,10 @@ void Process::await_start() {
 }
 
 // The filter denies sched_setaffinity, so a worker gets the lab's CPUs and no others.
-void Process::assign_cpus(bool has_team) const {
+void Process::assign_cpus(bool has_team) {
     const std::vector<pid_t> threads = threads_of(id_);
     if (!has_team) {
+        placed_.insert(threads.begin(), threads.end());
         for (std::size_t index = 0; index < threads.size(); ++index) {
             // Only the optimised build asks to have new threads moved.
             const std::span<const int> cpus = lab_cpus();
@@ -103,8 +104,16 @@ void Process::assign_cpus(bool has_team) const {
     }
 }
 
-void Process::move_newest_thread(std::size_t core) const {
-    pin_if_alive(threads_of(id_).back(), {&lab_cpus()[core % lab_cpus().size()], 1});
+void Process::move_new_thread(std::size_t core) {
+    // While a thread is ending, a listing can miss another.
+    for (int tries = 0; tries < 3; ++tries) {
+        for (const pid_t thread : threads_of(id_)) {
+            if (placed_.insert(thread).second) {
+                pin_if_alive(thread, {&lab_cpus()[core % lab_cpus().size()], 1});
+                return;
+            }
+        }
+    }
 }
 
 Timing Process::run_until_stopped(const std::function<bool()>& served) {

@@ -3,6 +3,7 @@
 #include <sys/types.h>
 
 #include <functional>
+#include <set>
 
 #include "judge/json.hpp"
 #include "judge/program.hpp"
@@ -41,8 +42,9 @@ public:
     void await_start();
     // Gives a CPU to each thread of the driver's team, or else to each that the solution has
     // started.
-    void assign_cpus(bool has_team) const;
-    void move_newest_thread(std::size_t core) const;
+    void assign_cpus(bool has_team);
+    // Gives one of the lab's cores to the thread that has started since the last was given one.
+    void move_new_thread(std::size_t core);
     // The clock starts before the process resumes, and ends once all of its threads have stopped.
     // If `served` then returns true, the process resumes with the clock still running.
     Timing run_until_stopped(const std::function<bool()>& served);
@@ -58,6 +60,7 @@ private:
     Transcript& transcript_;
     pid_t id_;
     Usage at_last_stop_;
+    std::set<pid_t> placed_;
 };
 
 }  // namespace perflab

@@ -71,6 +71,10 @@ Json race_on(const Plan& plan, std::size_t index, bool backwards, const Program&
             workers[side] = std::make_unique<Worker>(program, true, heap_offset);
             workers[side]->prepare(workload, placement);
         }
+        // A solution could claim that it has no team, and then move the driver's threads together.
+        if (workers[solution_side]->has_team() != workers[first_opponent]->has_team()) {
+            reject("It interferes with the start of the driver's threads");
+        }
         // The order rotates, so that each worker has every place once, and follows itself once. In
         // the last warm-up the solution goes first: each opponent then makes a whole call after
         // the solution's last chance to evict its data off the clock.

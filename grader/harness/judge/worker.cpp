@@ -60,10 +60,12 @@ void Worker::examine(AnyWorkload& workload, const std::function<void()>& check) 
 
 Timing Worker::run(AnyWorkload& workload) {
     return process_->run_until_stopped([&] {
-        const std::uint32_t wanted_core = std::exchange(region_.channel().wanted_core, 0);
-        if (wanted_core != 0 && !has_team_) {
-            process_->move_newest_thread(wanted_core - 1);
-            return true;
+        Channel& channel = region_.channel();
+        if (!has_team_ && lab_cpus().size() > 1 && channel.asking == 0) {
+            if (const std::uint32_t wanted_core = std::exchange(channel.wanted_core, 0)) {
+                process_->move_new_thread(wanted_core - 1);
+            }
+            return std::exchange(channel.done, 0) == 0;
         }
         const bool asked = region_.take_request();
         if (asked) {

@@ -23,6 +23,8 @@ public:
     // Shows the last call's answers to the workload, then runs `check` on them.
     void examine(AnyWorkload& workload, const std::function<void()>& check);
 
+    // Whether it said that its driver has a thread for each core.
+    bool has_team() const { return has_team_; }
     std::string take_printed() { return transcript_.take(); }
     // Its heap and stacks, as they were when it last stopped.
     std::size_t private_bytes() const { return process_->at_last_stop().private_bytes; }

@@ -79,7 +79,8 @@ void send_answers(BufferSet& buffers) {
 // The filter denies sched_setaffinity, so only the judge can move a thread.
 void ask_to_move(pthread_t /*newest*/, std::size_t core) {
     channel().wanted_core = static_cast<std::uint32_t>(core + 1);
-    kill(getpid(), SIGSTOP);
+    // A signal to the process might stop another thread first, and let this one run on.
+    tgkill(getpid(), gettid(), SIGSTOP);
 }
 
 [[noreturn]] void serve() {
@@ -105,6 +106,7 @@ void ask_to_move(pthread_t /*newest*/, std::size_t core) {
             driver->call();
             send_answers(driver->buffers());
         }
+        channel().done = 1;
     }
 }
 

@@ -37,7 +37,7 @@ def bench(
         typer.Option("--publish", help="For authors: store the reference's gains for the site."),
     ] = False,
 ) -> None:
-    """Time the baseline and your solution, from L1 to main memory.
+    """Time the baseline and your solution, from L1 to main memory or on each workload.
 
     Flags such as --benchmark_repetitions=5 go to google-benchmark.
     """

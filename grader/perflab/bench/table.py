@@ -17,7 +17,9 @@ def render_comparison(rows: Sequence[SizeTiming], item: str, caches: Sequence[Ca
     named = any(row.workload for row in rows)
     if named:
         table.add_column("workload")
-    for heading in ("size", "data", "fits in", f"baseline\n{per_item}", f"solution\n{per_item}"):
+    # A project's own structures matter more than its input, whose size would only mislead.
+    data = () if named else ("data", "fits in")
+    for heading in ("size", *data, f"baseline\n{per_item}", f"solution\n{per_item}"):
         table.add_column(plain(heading), justify="right")
     table.add_column("speed-up", justify="right")
     table.add_column()
@@ -27,13 +29,12 @@ def render_comparison(rows: Sequence[SizeTiming], item: str, caches: Sequence[Ca
         table.add_row(
             *([plain(row.workload)] if named else []),
             f"{row.size:,}",
-            figures.size(row.bytes),
-            level if caches else "?",
+            *([] if named else [figures.size(row.bytes), level if caches else "?"]),
             *(figures.duration(time / row.items) if time else "too slow" for time in times),
             figures.level(row.baseline / row.solution, "speedup")
             if row.baseline and row.solution
             else "",
-            "graded" if row.graded else "",
+            "graded" if row.graded and not named else "",
             style="bold" if row.graded else "",
         )
     return table

@@ -57,7 +57,10 @@ def why_unjudged(entries: Sequence[SubmissionScore], earned: float, most: float)
     return None
 
 
-def work_flags(entries: Sequence[SubmissionScore], best: SubmissionScore | None) -> list[str]:
+def work_flags(
+    entries: Sequence[SubmissionScore], best: SubmissionScore | None, rest: float = 0
+) -> list[str]:
+    """`rest` is the part of the score that goes by a project's other deadline."""
     if best is None:
         return []
     flags = []
@@ -65,13 +68,13 @@ def work_flags(entries: Sequence[SubmissionScore], best: SubmissionScore | None)
     if if_late < best.score:
         flags.append(
             "first seen late, but it may have been pushed during a gap in collection, so that is "
-            f"not penalised; `class settle` it ({if_late:g} if late)"
+            f"not penalised; `class settle` it ({if_late + rest:g} if late)"
         )
     if_on_time = max(after_penalty(entry.points, entry.penalty_if_on_time) for entry in entries)
     if if_on_time > best.score:
         flags.append(
             "counted as late, because its repository was unreachable or has changed; if that was "
-            f"a mishap, `class settle` it ({if_on_time:g} if on-time)"
+            f"a mishap, `class settle` it ({if_on_time + rest:g} if on-time)"
         )
     if best.result and best.result.review:
         flags.append("far beyond the staff's best: read the code")
@@ -107,10 +110,23 @@ def mishap_flags(
     return [*flags, *(f"a zero, and {cause}" for cause in causes if cause)]
 
 
+def unfinished_project_flags(
+    record: StudentRecord, lab: Lab, entries: Sequence[SubmissionScore]
+) -> list[str]:
+    """Flags later work that earned nothing by a mishap, where earlier work has earned a part."""
+    flags = mishap_flags(record, lab, None, None, is_zero=False)
+    if record.last_fetch and (problem := record.last_fetch.slot_problems.get(lab.name)):
+        flags.append(problem)
+    latest = entries[-1].result if entries else None
+    if latest and latest.outcome is Outcome.BUILD_ERROR:
+        flags.append("the latest submission does not compile, so an earlier one counts")
+    return flags
+
+
 def student_advice(
     record: StudentRecord, lab: Lab, best: SubmissionScore | None, *, is_zero: bool
 ) -> list[str]:
-    """Tells a student why a lab earned nothing, omitting names that could identify them."""
+    """Tells a student why work earned nothing, omitting names that could identify them."""
     last_fetch, slot, said = record.last_fetch, lab.slot_name, []
     if is_zero and best is None:
         said.append(f"The deadline has passed, and no work was found in {slot}.")

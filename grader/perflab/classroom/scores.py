@@ -123,14 +123,21 @@ class Scorer:
             state = "too-late" if best.penalty else state
         proposed = round(_proposed(entries) + _proposed(early.entries), 2)
         proposal = Proposal(proposed or nothing, "a regrade gives") if proposed != earned else None
-        flags = [*filter(None, [unseen, unjudged]), *attention.work_flags(entries, best)]
-        flags += attention.work_flags(early.entries, early.best)
+        flags = [
+            *filter(None, [unseen, unjudged]),
+            *attention.work_flags(entries, best, early.score),
+        ]
+        for flag in attention.work_flags(early.entries, early.best, final):
+            flags += [] if flag in flags else [f"at the checkpoint, {flag}"]
         if waived:
             flags.append(attention.JOINED_LATE)
         advice = []
         if not earned:
             flags += attention.mishap_flags(record, lab, deadline, best, is_zero=score == 0)
             advice = attention.student_advice(record, lab, best, is_zero=score == 0)
+        elif lab.is_project and earned < lab.points:
+            flags += attention.unfinished_project_flags(record, lab, entries)
+            advice = attention.student_advice(record, lab, best, is_zero=False)
         lab_score = LabScore(lab, state, score, deadline, entries, best, bool(unseen or unjudged))
         return replace(
             lab_score,
@@ -145,8 +152,10 @@ class Scorer:
     ) -> CheckpointScore | None:
         if lab.entry.checkpoint is None:
             return None
+        # A ruling on lateness must not impose a checkpoint from before the student joined.
+        moves = [each for each in decisions if each.kind != "late"]
         deadline, _ = _student_deadline(
-            record, lab, decisions, lab.checkpoint_at, "checkpoint extension"
+            record, lab, moves, lab.checkpoint_at, "checkpoint extension"
         )
         if deadline is None:  # they joined after it, so these points are due with the rest
             deadline, _ = _student_deadline(record, lab, decisions, lab.deadline, "extension")

@@ -18,6 +18,7 @@ _GRADER = (
     "docker/Dockerfile",
     "grader/perflab/grading/compiler.py",
     "grader/perflab/grading/measuring.py",
+    "grader/perflab/grading/project_verdict.py",
     "grader/perflab/grading/races.py",
     "grader/perflab/grading/trials.py",
     "grader/perflab/stats/*.py",

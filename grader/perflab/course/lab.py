@@ -8,7 +8,7 @@ from pathlib import Path
 
 from perflab.course import fingerprints
 from perflab.course.manifests import LabEntry, LabManifest
-from perflab.course.overlays import read_overlay
+from perflab.course.overlays import is_overlay, read_overlay
 from perflab.course.paths import solution_suffix
 from perflab.course.submission import Submission
 from perflab.errors import UsageError
@@ -109,6 +109,8 @@ class Lab:
         for tier, source in opponents.items():
             if not source.files:
                 raise UsageError(f"{source.name} is missing, and the {tier} tier races against it.")
+            if is_overlay(self.folder, self.root / source.name):
+                raise UsageError(f"{source.name} is raced, so it needs all of its own files.")
         return opponents
 
     @cached_property

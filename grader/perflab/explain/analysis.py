@@ -58,6 +58,9 @@ def analyse(baseline: Variant, solution: Variant, workload: str | None = None) -
                 own.update(profiler.sharing())
             except SolutionError as error:
                 notes.append(f"Sharing between the cores could not be traced: {error}")
+    if len(cpus) > 1 and not measured[1].driver_runs_threads:
+        busy = f"{measured[1].busy_cores:.1f} of the lab's {len(cpus)} cores"
+        notes.append(f"It keeps {busy} busy. Cycles are summed over those, and include the kernel.")
     seconds = max(int(deadline - time.monotonic()), 2)
     counted_by, counts = _count_events(profilers, measured, events, seconds, notes)
     counts = [own | traced for own, traced in zip(counts, shared, strict=True)]
@@ -65,6 +68,10 @@ def analyse(baseline: Variant, solution: Variant, workload: str | None = None) -
         notes.append(tools.BINUTILS.advice())
     before, after = _for_both(lambda side: _evidence(profilers[side], measured[side], counts[side]))
     old_causes, new_causes = causes(before, after, lab.manifest.item) if timed else ([], [])
+    if lab.is_project and not lab.is_starter(solution.source):
+        # By now the starter's costs are history, and all of the solution's matter.
+        own_causes = causes(after, after, lab.manifest.item)[0]
+        old_causes, new_causes = [], [cause.with_fields(now="") for cause in own_causes]
     return Explanation(
         lab=lab.name,
         chapter=lab.manifest.chapter,
@@ -74,6 +81,7 @@ def analyse(baseline: Variant, solution: Variant, workload: str | None = None) -
         environment=toolchain.environment(),
         counted_by=counted_by,
         timed=timed,
+        is_project=lab.is_project,
         grade_command=solution.grade_command,
         is_starter=lab.is_starter(solution.source),
         right_answer=right_answer,
@@ -129,6 +137,8 @@ def _count_events(
 
     def simulated(side: int) -> Counts:
         variant = profilers[side].variant
+        if variant.lab.is_project and side == 0:
+            return {}  # a project's starter would take most of the time
         allowed = sorted(variant.builder.toolchain.host.allowed)
         # Each simulation gets a CPU of its own, on which its threads take turns.
         cpus = [allowed[side % len(allowed)]] * len(profilers[side].cpus)
@@ -155,6 +165,8 @@ def _evidence(profiler: Profiler, measured: Measurement, counts: Counts) -> Evid
         profile(variant, profiler.program, measured.stacks) if shutil.which("objdump") else None
     )
     file = sampled.file if sampled else variant.source.path_of(variant.source.units[0])
+    own_threads = len(profiler.cpus) > 1 and not measured.driver_runs_threads
+    busy_cores = max(1, measured.busy_cores) if own_threads else len(profiler.cpus)
     report = profiler.remarks_file.read_text(errors="replace")
     if sampled:
         others = [
@@ -165,7 +177,7 @@ def _evidence(profiler: Profiler, measured: Measurement, counts: Counts) -> Evid
     return Evidence(
         file=file,
         nanoseconds=nanoseconds,
-        cycles=nanoseconds / measured.cycle_nanoseconds * len(profiler.cpus),
+        cycles=nanoseconds / measured.cycle_nanoseconds * busy_cores,
         counts={event: count / measured.items for event, count in for_call.items()},
         subnormals=measured.subnormals,
         profile=sampled,

@@ -116,6 +116,7 @@ class Explanation(Versioned):
     environment: Environment
     counted_by: Literal["hardware", "simulation"] | None
     timed: bool  # False if the lab is graded on accuracy, when no causes are named
+    is_project: bool = False
     grade_command: str
     is_starter: bool
     right_answer: bool

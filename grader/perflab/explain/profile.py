@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
 from typing import TypeVar
@@ -53,7 +54,9 @@ def profile(variant: Variant, program: Path, stacks: Sequence[Sequence[int]]) ->
     by_frame: dict[Frame, float] = defaultdict(float)
     for address, share in shares.items():
         if frame := _own_frame(frames[address], own):
-            by_frame[frame] += share
+            # A lambda is known by the function that it is written in, if it was inlined there.
+            outer = (f for f in frames[address] if f.file in own and f.function != "operator()")
+            by_frame[replace(frame, function=next(outer, frame).function)] += share
     by_file = _totals(by_frame, lambda frame: frame.file)
     hottest = next(iter(by_file), next(iter(own)))
     paths = [

@@ -32,6 +32,7 @@ class Measurement(Record):
     driver_runs_threads: bool
     digest: int
     nanoseconds: list[int]  # for each call
+    busy_cores: float  # on average, during a call
     cycle_nanoseconds: float
     page_faults: list[int]
     allocations: int  # in one call

@@ -52,6 +52,8 @@ def _sides(explanation: Explanation) -> dict[str, Evidence]:
     """Returns the columns to show. The starter gets one, as two would differ only by noise."""
     if explanation.is_starter:
         return {"Starter": explanation.solution}
+    if explanation.is_project:
+        return {"Solution": explanation.solution}
     return {"Baseline": explanation.baseline, "Solution": explanation.solution}
 
 

@@ -41,7 +41,7 @@ def simulate(profiler: Profiler, call_nanoseconds: float, seconds: int) -> Count
     command = profiler.command(profiler.program, "simulate", warmth)
     finished = profiler.variant.builder.run(*valgrind, *command, seconds=seconds)
     if finished.killed:
-        raise SimulationError(f"it needs more than the {seconds} s that were left")
+        raise SimulationError(f"that would take over {seconds} s")
     if finished.status != 0:
         raise SimulationError("Valgrind could not run it")
     counts = read_counts(output.read_text(errors="replace"))

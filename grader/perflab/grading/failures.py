@@ -17,8 +17,8 @@ MAX_PRINTED_LINES = 20
 _MAX_PRINTED_WIDTH = 200
 
 _PROJECT_ADVICE = (
-    "Run `./perflab test {lab}` first: a test names the rule that is broken. If they all pass, "
-    "`./perflab debug {lab}` saves this case's inputs."
+    "The visible tests may name the rule that is broken: `./perflab test {lab}`. If they all "
+    "pass, the replay below saves this case's inputs."
 )
 _FENCE = "It has a standalone fence, which the task excludes, and ThreadSanitizer reports a race"
 _INSTEAD_OF_A_FENCE = (

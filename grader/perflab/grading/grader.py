@@ -93,6 +93,7 @@ class Grader:
             lab=lab.name,
             kind=lab.manifest.kind,
             points=lab.points_for(finding.tier, finding.credit),
+            points_possible=lab.points,
             targets=criteria.targets,
             thresholds=criteria.thresholds,
             estimate=criteria.estimate,

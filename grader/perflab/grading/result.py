@@ -217,6 +217,7 @@ class Result(Finding):
     lab: str
     kind: LabKind = "drill"
     points: Points
+    points_possible: Points | None = None  # without any bonus
     targets: Targets
     thresholds: Targets | None = None  # if set, these decided the tier instead of the targets
     estimate: bool = False  # whether the targets stood in for a race against the staff

@@ -15,7 +15,8 @@ _ELLIPSES = len("… ") + len(" …")
 
 def _cells(row: BufferExcerpt) -> list[str]:
     if row.text:
-        return ["↵" if c == "\n" else c if " " <= c <= "~" else "·" for c in row.cells]
+        marks = {"\n": "↵", "\t": "→"}
+        return [c if " " <= c <= "~" else marks.get(c, "·") for c in row.cells]
     return row.cells
 
 

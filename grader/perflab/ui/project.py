@@ -15,7 +15,7 @@ _BAR_WIDTH = 24
 def render_ladder(result: Result, metric: Metric) -> Table:
     ends, own = result.thresholds or result.targets, result.of_staff or metric
     kind, full = "share" if result.of_staff else "speedup", ends.expert or ends.pass_
-    spread = f"yours, {figures.level(own.low, kind)} to {figures.level(own.high, kind)}"
+    spread = f"yours: the low end counts (high end {figures.level(own.high, kind)})"
     rungs = [
         (ends.pass_, "points begin", "dim"),
         *((each.ratio, each.name, "" if each.reached else "dim") for each in result.milestones),

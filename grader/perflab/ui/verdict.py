@@ -20,7 +20,8 @@ _BAR_WIDTH = 32
 
 
 def render_result(result: Result, width: int) -> RenderableType:
-    points = f"  {result.points:g} points" if result.tier else ""
+    out_of = f" of {result.points_possible:g}" if result.credit and result.points_possible else ""
+    points = f"  {result.points:g}{out_of} points" if result.tier else ""
     return _panel(result, result.lab, points, _blocks(result, width - 1))
 
 

@@ -15,16 +15,27 @@ public:
     UsualLog(perflab::Random& random, Kind kind)
         : random_(random), kind_(kind), id_salt_(random.next()) {}
 
+    // A query's constants, measure and ranking vary. Its cost hardly does.
     std::string query() {
+        std::string text;
         if (kind_ == Kind::access) {
-            return "where http.status >= 400 and http.method != \"HEAD\" by service and "
-                   "http.status measure ms rank sum top 20";
+            one_of(text, "where http.status >= 400", "where http.status > 399",
+                   "where http.status > 304");
+            one_of(text, R"( and http.method != "HEAD")", R"( and http.method != "PUT")",
+                   R"( and http.path contains "s/")");
+            one_of(text, " by service and http.status", " by http.status and service",
+                   " by service and http.method");
+            one_of(text, " measure ms", " measure http.bytes");
+        } else if (kind_ == Kind::orders) {
+            text += "by customer.id measure total_cents";
+        } else {
+            one_of(text, R"(where level != "debug")", R"(where level != "info")");
+            one_of(text, R"( and message contains "timed out")", R"( and message contains " ms")");
+            one_of(text, " by error.type measure attempt",
+                   " by error.type and level measure attempt");
         }
-        if (kind_ == Kind::orders) {
-            return "by customer.id measure total_cents rank sum top 50";
-        }
-        return "where level != \"debug\" and message contains \"timed out\" by error.type measure "
-               "attempt top 10";
+        one_of(text, " rank count top ", " rank sum top ", " rank max top ");
+        return text + std::to_string(random_.between(10, 50));
     }
 
     void write(std::size_t lines, std::string& log) {

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <bit>
+#include <charconv>
 #include <iterator>
 #include <string>
 #include <type_traits>
@@ -15,6 +16,10 @@ template <class T>
 std::string to_text(T value) {
     if constexpr (std::is_same_v<T, char>) {
         return {value};
+    } else if constexpr (std::is_floating_point_v<T>) {
+        // The fewest digits that give the same number back.
+        std::array<char, 48> text{};
+        return {text.data(), std::to_chars(text.begin(), text.end(), value).ptr};
     } else {
         return std::to_string(value);
     }

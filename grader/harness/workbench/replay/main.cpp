@@ -160,8 +160,10 @@ int main(int argc, char** argv) {
         for (const CaseId& id : cases) {
             checked = replay(id, &id == &cases.back());
         }
-        std::puts(checked ? "The answers are right in this build."
-                          : "The calls returned. Only `perflab debug` itself checks this case.");
+        std::puts(
+            checked
+                ? "The answers are right in this build."
+                : "The calls returned. This build has no baseline to compare the answers with.");
     } catch (const Failure& failure) {
         std::printf("Wrong: %s\n", failure.reason.c_str());
         return 1;

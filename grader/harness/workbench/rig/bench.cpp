@@ -64,7 +64,8 @@ std::vector<std::size_t> default_sizes(const Plan& plan, std::size_t workload) {
 
 class Timer {
 public:
-    Timer(const std::vector<int>& cpus, bool may_skip) : rig_(cpus), may_skip_(may_skip) {}
+    Timer(const std::vector<int>& cpus, bool may_skip, bool brief)
+        : rig_(cpus), may_skip_(may_skip), brief_(brief) {}
 
     void time(benchmark::State& state, std::size_t workload) {
         if (std::exchange(workload_, workload) != workload) {
@@ -80,8 +81,8 @@ public:
             open_case(size);
         }
         for ([[maybe_unused]] auto iteration : state) {
-            // A case that is slow to prepare is kept for longer.
-            if (calls_ >= calls_per_case && seconds_since(opened_) > opening_seconds_) {
+            // A case that is slow to prepare is kept for longer, unless the calls are few.
+            if (calls_ >= calls_per_case && (brief_ || seconds_since(opened_) > opening_seconds_)) {
                 open_case(size);
             }
             alarm(may_skip_ ? hung_seconds : 0);
@@ -116,6 +117,7 @@ private:
 
     Rig rig_;
     bool may_skip_;
+    bool brief_;
     std::size_t workload_ = 0;
     std::size_t size_ = std::numeric_limits<std::size_t>::max();
     std::size_t slow_size_ = std::numeric_limits<std::size_t>::max();
@@ -157,8 +159,14 @@ int run(std::vector<char*> arguments) {
     }
     cpus.resize(perflab_cores);
 
-    Timer timer(cpus, sizes.empty());
     const Plan plan = make_workload()->plan();
+    // A project's calls are long, and would flatter a large index if they kept one warm.
+    const auto sets_the_time = [](std::string_view flag) {
+        return flag.starts_with("--benchmark_min_time");
+    };
+    const bool few_calls =
+        !plan.workloads.empty() && std::ranges::none_of(arguments, sets_the_time);
+    Timer timer(cpus, sizes.empty(), few_calls);
     for (std::size_t workload = 0; workload < plan.workload_count(); ++workload) {
         auto* family = benchmark::RegisterBenchmark(
             plan.workloads.empty() ? "size" : plan.workload_name(workload),
@@ -167,6 +175,9 @@ int run(std::vector<char*> arguments) {
             family->Arg(static_cast<std::int64_t>(size));
         }
         family->UseManualTime();
+        if (few_calls) {
+            family->Iterations(10);
+        }
     }
     benchmark::RunSpecifiedBenchmarks();
     benchmark::Shutdown();

@@ -10,6 +10,7 @@
 #endif
 
 #include <cstdio>
+#include <ctime>
 #include <string>
 
 #include "judge/json.hpp"
@@ -89,13 +90,18 @@ Json measure(const std::vector<int>& cpus, const std::vector<std::uint64_t>& eve
 
     std::vector<long> nanoseconds;
     std::vector<long> faults;
+    double cpu_seconds = 0;
+    double seconds = 0;
     repeat(rig, std::chrono::milliseconds(500), [&] {
         const long faults_before = page_faults();
+        const std::clock_t cpu_before = std::clock();
         counters.start();
         const auto start = Clock::now();
         rig.call();
         const Nanoseconds taken = Clock::now() - start;
         counters.stop();
+        cpu_seconds += static_cast<double>(std::clock() - cpu_before) / CLOCKS_PER_SEC;
+        seconds += std::chrono::duration<double>(taken).count();
         faults.push_back(page_faults() - faults_before);
         nanoseconds.push_back(taken.count());
         return nanoseconds.size() < 40;
@@ -114,6 +120,7 @@ Json measure(const std::vector<int>& cpus, const std::vector<std::uint64_t>& eve
                          {"driver_runs_threads", detail::driver_runs_threads},
                          {"digest", digest},
                          {"nanoseconds", nanoseconds},
+                         {"busy_cores", cpu_seconds / seconds},
                          {"cycle_nanoseconds", cycle},
                          {"page_faults", faults},
                          {"allocations", allocations.count},

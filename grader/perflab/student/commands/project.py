@@ -15,7 +15,9 @@ from perflab.ui.terminal import warn
 
 def run_tests(lab: options.OneLab, solution: options.Solution = None) -> None:
     """Run a project's visible tests on your solution, under AddressSanitizer."""
-    _execute([*without_address_randomisation(), _build(lab, solution, "tests")])
+    # As in grading, memory that is kept until the program ends is no fault.
+    prefix = ["env", "ASAN_OPTIONS=detect_leaks=0", *without_address_randomisation()]
+    _execute([*prefix, _build(lab, solution, "tests")])
 
 
 def run_program(

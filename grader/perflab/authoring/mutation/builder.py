@@ -6,6 +6,7 @@ import secrets
 import threading
 from pathlib import Path
 
+from perflab.course.submission import Submission
 from perflab.errors import GraderError
 from perflab.grading.compiler import Compiler
 from perflab.toolchain.base import Build, Kit
@@ -13,6 +14,16 @@ from perflab.toolchain.base import Build, Kit
 _SYSTEM_HEADER = re.compile(r"^#include (<.*>)", re.MULTILINE)
 # Without debug information, identical code gives identical object files.
 _OPTIONS = ("-w", "-g0")
+
+
+def _headers_of(source: Submission, unit: str) -> list[bytes]:
+    """Returns the solution's files that the unit names, or that those name in turn."""
+    found = [unit]
+    for file in found:
+        text = source.files[file]
+        named = (each for each in source.files if each.rpartition("/")[2].encode() in text)
+        found += [each for each in named if each not in found]
+    return [source.files[file] for file in found[1:]]
 
 
 class MutantBuilder:
@@ -33,8 +44,8 @@ class MutantBuilder:
     def object_files(self, compiler: Compiler, build: Build) -> list[Path] | None:
         """Returns the source's object files, or None if it does not compile."""
         source, paths = compiler.source, []
-        headers = [data for file, data in source.files.items() if file not in source.units]
         for file, unit in zip(source.units, compiler.units, strict=True):
+            headers = _headers_of(source, file)
             key = f"{self._context}{build}{headers!r}{source.files[file]!r}".encode()
             paths.append(self._objects / f"{hashlib.sha256(key).hexdigest()[:24]}.o")
             if not paths[-1].exists():

@@ -5,8 +5,10 @@
 #include <immintrin.h>
 #endif
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <string_view>
 
 class Block {
 public:
@@ -58,6 +60,34 @@ inline const char* find_any(const char* at) {
             return at + std::countr_zero(places);
         }
     }
+}
+
+// A line's end is seldom near, so this takes longer steps.
+inline const char* find_newline(const char* at) {
+    for (;; at += 128) {
+        const std::uint64_t near = Block(at).equal('\n');
+        const std::uint64_t far = Block(at + 64).equal('\n');
+        if ((near | far) != 0) {
+            return at + std::countr_zero(near) + (near == 0) * std::countr_zero(far);
+        }
+    }
+}
+
+// The rest is compared only where the first and last bytes both fit.
+inline bool contains(std::string_view text, std::string_view needle) {
+    for (std::size_t from = 0; from + needle.size() <= text.size(); from += 64) {
+        std::uint64_t places =
+            needle.empty() ? 1
+                           : Block(&text[from]).equal(needle.front()) &
+                                 Block(&text[from + needle.size() - 1]).equal(needle.back());
+        for (; places != 0; places &= places - 1) {
+            if (text.substr(std::min(from + std::countr_zero(places), text.size()))
+                    .starts_with(needle)) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 // Bit i of the result is the XOR of bits 0 to i.

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "block.hpp"
 #include "task.hpp"
 #include "value.hpp"
 
@@ -63,7 +64,7 @@ inline bool meets(const Value& value, const Condition& condition) {
     if (const auto* text = std::get_if<std::string>(&condition.operand)) {
         return value.type == Value::string &&
                (condition.comparison == Comparison::contains
-                    ? value.text.find(*text) != std::string_view::npos
+                    ? contains(value.text, *text)
                     : (value.text == *text) == (condition.comparison == Comparison::equal));
     }
     // By comparison, a bit each for whether it holds of a value that is less, equal or greater.

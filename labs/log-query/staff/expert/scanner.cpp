@@ -4,7 +4,6 @@
 
 #include <array>
 #include <bit>
-#include <cstring>
 
 #include "block.hpp"
 
@@ -156,8 +155,7 @@ void scan_lines(std::string_view lines, Tally& tally) {
         at = skip_spaces(at);
         if (*at == '{') {
             ++tally.lines;
-            at = scanner.scan(at + 1);
-            at = static_cast<const char*>(std::memchr(at, '\n', end - at));
+            at = find_newline(scanner.scan(at + 1));
         }
     }
 }

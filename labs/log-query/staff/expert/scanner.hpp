@@ -6,7 +6,7 @@
 #include "fields.hpp"
 #include "groups.hpp"
 
-// So many bytes after the lines can be read, and one of them is zero.
+// So many bytes after the lines can be read.
 inline constexpr std::size_t padding = 128;
 
 // What one thread has found so far.

@@ -39,5 +39,6 @@ std::string_view decode_rest(const char* at, std::string& decoded) {
         at += std::strcspn(at, "\"\\");
         decoded.append(plain, at);
     }
-    return decoded;
+    const std::size_t size = decoded.size();
+    return {decoded.append(64, ' ').data(), size};
 }

@@ -14,12 +14,13 @@ struct Value {
 
     Type type = none;
     std::int64_t number = 0;
-    std::string_view text{};
+    std::string_view text{};  // in a line, the 64 bytes after it can be read
 
     auto operator<=>(const Value&) const = default;
 };
 
-// `at` is within a string, at its first backslash. Appends the rest, and returns the whole.
+// `at` is within a string, at its first backslash. Appends the rest and some padding, and returns
+// the whole without that.
 std::string_view decode_rest(const char* at, std::string& decoded);
 
 inline const char* skip_spaces(const char* at) {

@@ -13,7 +13,7 @@ std::string read_string(const char*& at) {
     at += std::strcspn(at, "\"\\");
     std::string text(first, at);
     if (*at == '\\') {
-        decode_rest(at, text);
+        text.resize(decode_rest(at, text).size());
         for (; *at != '"'; ++at) {
             at += *at == '\\';
         }

@@ -6,12 +6,11 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <cstring>
 #include <string_view>
 
 #include "scanner.hpp"
 
-inline constexpr std::size_t piece_bytes = 64 << 10;
+inline constexpr std::size_t piece_bytes = 128 << 10;
 
 // A line belongs to the piece that holds the '\n' before it. The first line is the first piece's.
 inline void scan_pieces(int log, std::atomic<std::size_t>& next_piece, char* buffer, Tally& tally) {
@@ -37,11 +36,10 @@ inline void scan_pieces(int log, std::atomic<std::size_t>& next_piece, char* buf
             last = std::string_view(buffer, size + std::max<std::size_t>(got, 1)).find('\n', size);
             size += got;
         }
-        std::memset(buffer + last + 1, 0, padding);
         scan_lines({buffer + (offset > 0 ? before + 1 : 0), buffer + last + 1}, tally);
     }
 }
 
 // Only the part that is used ever gets pages. On Zen 3, the kernel's copy is over twice as slow if
 // its destination is a few bytes past a page boundary, as a large block from malloc is.
-struct alignas(4096) PieceBuffer : std::array<char, max_line_bytes + 3 * piece_bytes> {};
+struct alignas(4096) PieceBuffer : std::array<char, max_line_bytes + 3 * piece_bytes + padding> {};

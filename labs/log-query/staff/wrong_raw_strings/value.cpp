@@ -8,5 +8,6 @@ std::string_view decode_rest(const char* at, std::string& decoded) {
         }
         decoded += *at;
     }
-    return decoded;
+    const std::size_t size = decoded.size();
+    return {decoded.append(64, ' ').data(), size};
 }

@@ -19,7 +19,7 @@ constexpr std::array<Infix, 12> infixes{{
     {conjunction, Operation::min},
     {comparison, Operation::less},
     {comparison, Operation::less_or_equal},
-    {comparison, Operation::less, true},
+    {comparison, Operation::greater},
     {comparison, Operation::less_or_equal, true},
     {comparison, Operation::equal},
     {comparison, Operation::not_equal},

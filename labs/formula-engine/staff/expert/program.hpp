@@ -12,18 +12,20 @@ inline constexpr std::size_t tile_size = 256;
 
 // A condition is stored as the number 1 or 0.
 enum class Operation : std::uint8_t {
+    // One of the first four can share a loop with one of the first eight that takes its result.
     add,
     subtract,
     multiply,
     divide,
+    greater,
+    max,
+    min,
+    abs,
     less,
     less_or_equal,
     equal,
     not_equal,
-    min,
-    max,
     negate,
-    abs,
     sqrt,
     floor,
     // With a condition first, these two give the second operand's bits or none. OR joins them.
@@ -54,13 +56,13 @@ public:
     void run(const Operand& result, std::span<double> values);
 
 private:
-    using Kernel = void (*)(const double*, const double*, double*, std::size_t);
+    using Kernel = void (*)(const double*, const double*, const double*, double*, std::size_t);
     struct alignas(64) Tile : std::array<double, tile_size> {};
 
     struct Step {
         Kernel kernel;
-        Operand left;
-        Operand right;
+        std::array<Operand, 3> operands;  // the third is for a second operation in the same loop
+        int fusable_as;                   // its first operation's row among those loops, or -1
     };
 
     const double* fetch(const Operand& operand, std::size_t first, std::size_t count, Tile& spare);

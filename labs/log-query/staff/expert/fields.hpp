@@ -12,7 +12,8 @@
 #include "task.hpp"
 #include "value.hpp"
 
-struct Field {
+// A scan writes to it, so it shares no cache line with the other thread's.
+struct alignas(128) Field {
     std::string name;  // with its closing quote
     std::size_t parent = 0;
     std::array<char, 64> padded_name{};  // which can be loaded whole

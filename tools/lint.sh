@@ -6,7 +6,7 @@ bash tools/setup.sh --tests
 PATH=$PWD/.venv/bin:$PATH
 
 # A slot is the student's own.
-mapfile -t cpp < <(find experiments grader labs -name '*.[ch]pp' ! -name solution.cpp)
+mapfile -t cpp < <(find experiments grader labs -name '*.[ch]pp' ! -name solution.cpp ! -path 'labs/*/solution/*')
 if [[ ${1:-} == --fix ]]; then
     ruff format --quiet
     ruff check --quiet --fix-only

@@ -63,12 +63,13 @@ def test_a_lab_tells_right_from_wrong_on_arm64(course, native, build, name):
     sources = [*lab.staff("reference"), *lab.staff("expert"), mistake]
     programs = ["baseline-optimised", *(f"candidate-{n}" for n in range(len(sources)))]
     compiler = [recipe["compiler"], *recipe["flags"]["optimised"], "-g0", "-I."]
-    compiler.append("-Wl,--wrap=pthread_create")
+    driver = ["-Wl,--whole-archive", "driver-optimised.a", "-Wl,--no-whole-archive"]
+    driver.append("-Wl,--wrap=pthread_create")
     for source, program in zip(sources, programs[1:], strict=True):
         source.write(kit / f"{program}.files")
     compilers = [
         subprocess.Popen(
-            [*compiler, *(f"{p}.files/{unit}" for unit in s.units), "driver-optimised.a", "-o", p],
+            [*compiler, *(f"{p}.files/{unit}" for unit in s.units), *driver, "-o", p],
             cwd=kit,
         )
         for s, p in zip(sources, programs[1:], strict=True)

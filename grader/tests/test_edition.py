@@ -28,8 +28,8 @@ def test_the_edition_has_fresh_slots_and_nothing_private(scratch, tmp_path):
     assert perflab(scratch, "init", edition).returncode == 0
     assert not [name for name in private if (edition / name).exists()]
     assert not [path for path in edition.rglob("*") if path.name in ("staff", "tests")]
-    for lab in (each.folder for each in load_course(edition).labs):
-        assert (lab / "solution.cpp").read_bytes() == (lab / "baseline.cpp").read_bytes()
+    for lab in load_course(edition).labs:
+        assert lab.slot().files == lab.starter().files
     assert "student edition" in perflab(edition, "verify").stderr
 
 

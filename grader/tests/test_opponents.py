@@ -97,7 +97,7 @@ def test_no_compiler_or_sanitized_build_reaches_an_opponent(contained, with_refe
         cpus = contained.host.cpus_for(lab.manifest.needs)
         judge = stack.enter_context(open_judge(sandbox, cpus, lab))
         # As when a timed case has failed, and is run again under the sanitizer.
-        assert judge.race([judge.load(built.read_bytes())]).race
+        assert judge.race([judge.load(built.read_bytes())]).races
         sandbox.run(["sh", "-c", f"echo {MARK} >planted"])
         assert judge.check("solution", "address") == "01"
 

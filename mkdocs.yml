@@ -22,6 +22,7 @@ nav:
   - Manuals:
       - students.md
       - workbench.md
+      - diagnosis.md
       - projects.md
       - instructors.md
       - runners.md

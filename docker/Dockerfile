@@ -4,13 +4,14 @@ ARG BASE=debian:13-slim
 FROM ${BASE} AS grader
 RUN apt-get update \
     && apt-get install -y --no-install-recommends g++ cmake ninja-build libseccomp-dev \
+        libbenchmark-dev \
     && rm -rf /var/lib/apt/lists/*
 
 # The dev container, in which macOS and Windows students practise with the same compiler.
 FROM grader AS dev
 RUN apt-get update \
     && apt-get install -y --no-install-recommends ca-certificates gdb git passwd python3-venv \
-        libbenchmark-dev linux-perf valgrind \
+        linux-perf valgrind \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --create-home --shell /bin/bash student
 ENV LANG=C.UTF-8

@@ -101,7 +101,7 @@ endfunction()
 
 # Call this inside perflab_lab(), whose variables it reads.
 function(perflab_worker target stem build)
-  perflab_sources(sources "${folder}/${stem}")
+  perflab_sources(sources "${own}/${stem}")
   if(sources)
     add_executable(${target} ${ARGN} ${sources})
     target_include_directories(${target} PRIVATE "${kit}")
@@ -116,12 +116,26 @@ endfunction()
 # Builds kits/<lab>/: the judge, the baseline, and all that compiling a submission takes. The kit
 # holds no staff file, and it is all that a submission's container gets to see.
 # perflab/course/cmake_settings.py writes the calls of this function.
+# A diagnosis lab's kit is called NAME, and takes its starter and data from the folder VARIANT. The
+# targets that are called COMMON are compiled once for all of its variants.
 function(perflab_lab path)
-  cmake_parse_arguments(PARSE_ARGV 1 LAB "" "CORES;ARCHITECTURE" "FLAGS;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 LAB "" "KIND;CORES;ARCHITECTURE;NAME;VARIANT;COMMON" "FLAGS;LIBRARIES")
   set(folder "${CMAKE_SOURCE_DIR}/${path}")
   get_filename_component(lab "${folder}" NAME)
+  set(own "${folder}")
+  set(shared ${lab})
+  set(data "")
+  set(unless_complete "")
+  if(LAB_VARIANT)
+    set(lab ${LAB_NAME})
+    set(own "${CMAKE_SOURCE_DIR}/${LAB_VARIANT}")
+    set(shared ${LAB_COMMON})
+    set(data "${own}/data.cpp")
+  elseif(LAB_KIND STREQUAL "diagnosis")
+    set(unless_complete EXCLUDE_FROM_ALL)
+  endif()
   set(kit "${CMAKE_BINARY_DIR}/kits/${lab}")
-  perflab_sources(starter "${folder}/baseline")
+  perflab_sources(starter "${own}/baseline")
   if(NOT LAB_ARCHITECTURE MATCHES "^(any|${CMAKE_SYSTEM_PROCESSOR})$")
     return()
   elseif(NOT starter OR NOT EXISTS "${folder}/task.hpp" OR NOT EXISTS "${folder}/workload.cpp")
@@ -135,13 +149,16 @@ function(perflab_lab path)
   target_compile_options(${lab}.flags INTERFACE ${LAB_FLAGS})
   target_link_options(${lab}.flags INTERFACE ${LAB_FLAGS})
 
-  add_executable(${lab}.judge "${folder}/workload.cpp")
-  target_link_libraries(${lab}.judge PRIVATE judge)
+  add_library(${shared}.workload OBJECT EXCLUDE_FROM_ALL "${folder}/workload.cpp")
+  target_link_libraries(${shared}.workload PRIVATE judge)
+  add_executable(${lab}.judge ${unless_complete} ${data})
+  target_include_directories(${lab}.judge PRIVATE "${folder}")
+  target_link_libraries(${lab}.judge PRIVATE ${shared}.workload judge)
   set_target_properties(${lab}.judge PROPERTIES OUTPUT_NAME judge RUNTIME_OUTPUT_DIRECTORY "${kit}")
 
   set(driver_source "${folder}/driver.cpp")
   if(NOT EXISTS "${driver_source}")
-    set(driver_source "${CMAKE_BINARY_DIR}/drivers/${lab}.cpp")
+    set(driver_source "${CMAKE_BINARY_DIR}/drivers/${shared}.cpp")
     file(CONFIGURE OUTPUT "${driver_source}" CONTENT [[
 #include "${folder}/buffers.hpp"
 #include "${PERFLAB_HARNESS}/worker/default_driver.hpp"
@@ -152,9 +169,12 @@ PERFLAB_DRIVER(DefaultDriver<Buffers>)
   set(recipes "")
   foreach(build IN LISTS PERFLAB_BUILDS)
     set(driver ${lab}.driver.${build})
-    add_library(${driver} STATIC EXCLUDE_FROM_ALL "${driver_source}" $<TARGET_OBJECTS:worker.${build}>)
-    target_include_directories(${driver} PRIVATE "${PERFLAB_HARNESS}/include")
-    target_link_libraries(${driver} PRIVATE flags.${build})
+    set(objects ${shared}.driver_objects.${build})
+    add_library(${objects} OBJECT EXCLUDE_FROM_ALL "${driver_source}")
+    target_include_directories(${objects} PRIVATE "${PERFLAB_HARNESS}/include")
+    target_link_libraries(${objects} PRIVATE flags.${build})
+    add_library(${driver} STATIC EXCLUDE_FROM_ALL
+      $<TARGET_OBJECTS:${objects}> $<TARGET_OBJECTS:worker.${build}>)
     set_target_properties(${driver} PROPERTIES
       PREFIX "" OUTPUT_NAME driver-${build} ARCHIVE_OUTPUT_DIRECTORY "${kit}")
 
@@ -189,7 +209,7 @@ PERFLAB_DRIVER(DefaultDriver<Buffers>)
 
   if(NOT PERFLAB_FOR_GRADER)
     # For IDEs. The grader compiles the slot itself, from the recipe.
-    perflab_worker(${lab}.solution solution optimised)
+    perflab_worker(${lab}.solution solution optimised ${unless_complete})
     perflab_lab_workbench()
   endif()
 endfunction()

@@ -53,10 +53,15 @@ def student(course):
         shutil.rmtree(course.root / folder, ignore_errors=True)
 
 
+@pytest.fixture(scope="session")
+def pristine(tmp_path_factory):
+    return copy_course(tmp_path_factory.mktemp("pristine") / "course")
+
+
 @pytest.fixture
-def scratch(tmp_path):
+def scratch(pristine, tmp_path):
     """A course of its own, for tests that break files and build nothing."""
-    return copy_course(tmp_path / "course")
+    return shutil.copytree(pristine, tmp_path / "course")
 
 
 @pytest.fixture(scope="session")

@@ -26,7 +26,8 @@ ROOT = Path(__file__).resolve().parents[2]
 CLAMP = "branchless-clamp"
 LABS = sorted(path.parent.name for path in ROOT.glob("labs/*/lab.toml"))
 PROJECTS = [name for name in LABS if (ROOT / "labs" / name / "staff/expert").is_dir()]
-DRILLS = [name for name in LABS if name not in PROJECTS]
+DIAGNOSES = [name for name in LABS if (ROOT / "labs" / name / "staff/variants.toml").exists()]
+DRILLS = [name for name in LABS if name not in PROJECTS + DIAGNOSES]
 CLAMP_LOOP = "for (auto& s : samples) s = s > limit ? limit : s;"
 
 IS_TIMED = "samples.size() == 4 << 20"
@@ -51,6 +52,8 @@ def require_fit(lab):
 def copy_course(destination):
     """The staff's course with fresh slots, whatever the checkout's own slots hold."""
     write_edition(ROOT, destination, even_if_off=LABS)
+    for published in destination.glob("labs/*/variants"):
+        shutil.rmtree(published)
     for staff in ROOT.glob("labs/*/staff"):
         shutil.copytree(staff, destination / staff.relative_to(ROOT))
     return destination

@@ -7,7 +7,8 @@ import sys
 
 import pytest
 
-from support import LABS, ROOT
+from perflab.toolchain.base import lab_command
+from support import DIAGNOSES, LABS, ROOT
 
 pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="the other tests cover it")
 
@@ -39,7 +40,10 @@ def build(course, tmp_path_factory):
     }
     manifests = course.root.glob("labs/*/lab.toml")
     script = [sys.executable, ROOT / "grader/perflab/course/cmake_settings.py", *manifests]
-    (folder / "labs.cmake").write_bytes(subprocess.check_output(script))
+    variants = (lab_command(course.lab(name).variants[0]) for name in DIAGNOSES)
+    (folder / "labs.cmake").write_text(
+        subprocess.check_output(script, text=True) + "".join(variants)
+    )
     defines = [f"-D{name}={value}" for name, value in settings.items()]
     subprocess.run(["cmake", "-S", course.root, "-B", folder, "-GNinja", *defines], check=True)
     return folder
@@ -52,13 +56,17 @@ def test_a_lab_tells_right_from_wrong_on_arm64(course, native, build, name):
     lab = course.lab(name)
     if lab.manifest.needs.architecture == "x86_64":
         pytest.skip("the lab says that it needs x86")
+    if lab.manifest.build.libraries:
+        pytest.skip("the cross compiler lacks the lab's libraries")
+    lab = lab.variants[0]
+    name = lab.key
     subprocess.run(
         ["ninja", "-C", build, f"{name}.judge", f"{name}.baseline.optimised"], check=True
     )
     kit = build / "kits" / name
     recipe = json.loads((kit / "recipe.json").read_text())
     # Emulation has no sanitizer, and skips the large cases, which alone make a stamp wrap.
-    unseen = ("wrapping_stamp", "shared_tally", "signed_reach")
+    unseen = ("wrapping_stamp", "shared_tally", "signed_reach", "unlocked_merge")
     mistake = [s for s in lab.staff("wrong_*") if not any(n in s.name for n in unseen)][-1]
     sources = [*lab.staff("reference"), *lab.staff("expert"), mistake]
     programs = ["baseline-optimised", *(f"candidate-{n}" for n in range(len(sources)))]

@@ -64,7 +64,7 @@ def test_a_readmes_links_are_rewritten_for_the_site(course, lab, written, shown)
 
 def test_the_shipped_path_fills_twelve_weeks_and_needs_no_optional_lab(course):
     required = {lab.name: lab for lab in course.labs if lab.required}
-    weeks = [lab.week for lab in required.values() if not lab.is_project]
+    weeks = [lab.week for lab in required.values() if lab.manifest.kind == "drill"]
     assert weeks == sorted(weeks)
     assert set(weeks) == set(range(1, 13))
     assert {name for lab in required.values() for name in lab.manifest.after} <= required.keys()

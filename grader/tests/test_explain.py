@@ -16,7 +16,7 @@ from perflab.files import read_json
 from perflab.site.gain_chart import gain_chart
 from perflab.workbench.building import Builder
 from perflab.workbench.gains import Gains, gains_file
-from perflab.workbench.programs import variants
+from perflab.workbench.programs import subjects
 from support import CLAMP, clamp, perflab
 
 REFERENCE = f"labs/{CLAMP}/staff/reference.cpp"
@@ -54,6 +54,14 @@ def test_the_starters_cause_is_counted_and_the_references_page_shows_it_gone(stu
     assert not re.search("<script|<link [^>]*http|src=", page)
     if platform.machine() == "x86_64":
         assert "vpminub" in page
+
+
+@pytest.mark.thorough
+def test_a_solution_that_throws_is_sampled(student, without_valgrind):
+    body = "for (int i = 0; i < 3000; ++i) { try { throw i; } catch (int) {} }"
+    finished = explain(student, clamp(body), "--json", PATH=without_valgrind)
+    lines = json.loads(finished.stdout)["solution"]["profile"]["lines"]
+    assert max(lines, key=lambda line: line["share"])["number"] == 4
 
 
 def test_without_valgrind_the_rest_appears_and_a_solutions_text_stays_text(
@@ -98,7 +106,7 @@ def profilers(native, lab):
         pytest.skip(str(error))
     builder = Builder(native)
     builder.build("rig", "rig.study", "rig.sharing", f"{lab.name}.rig")
-    return [Profiler(each, cpus) for each in variants(builder, lab, lab.staff("reference")[0])]
+    return [Profiler(each, cpus) for each in subjects(builder, lab, lab.staff("reference")[0])]
 
 
 def test_counters_are_read_where_they_exist_and_are_null_where_not(native, lab):

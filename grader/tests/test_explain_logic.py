@@ -6,12 +6,13 @@ from perflab.course.manifests import Limit
 from perflab.explain.analysis import distance_to
 from perflab.explain.causes import causes
 from perflab.explain.code_rules import carried_chain, needless_reloads
+from perflab.explain.inlining import with_inlined_functions
 from perflab.explain.model import Evidence
 from perflab.explain.profile import choose_loop
 from perflab.explain.profiler import Measurement, PeakTimes
 from perflab.explain.simulation import read_counts
 from perflab.explain.vectoriser import remarks
-from perflab.workbench.binary import short_name
+from perflab.workbench.binary import Frame, short_name
 
 
 def evidence(cycles, **counts):
@@ -141,3 +142,11 @@ def test_a_load_from_a_fixed_place_counts_only_beside_a_store():
     loads = ["mov rdx,QWORD [rdi+0x8]", "movzx ecx,BYTE [rsi]", "add esi,0x1", "mov r8,QWORD [rsp]"]
     assert needless_reloads([*loads, "mov BYTE [rdx+rax*1],cl"]) == loads[:1]
     assert needless_reloads([*loads, "cmp BYTE [rdx+rax*1],cl"]) == []
+
+
+def test_a_line_that_lost_its_inlined_function_gets_it_back():
+    caller, lost = Frame("answer", "a.cpp", 90), Frame("answer", "a.cpp", 12)
+    nearby = [[Frame("sum", "a.cpp", 10), caller], [Frame("sum", "a.cpp", 14), caller], [lost]]
+    library = Frame("min", "algorithm", 12)
+    restored = with_inlined_functions({1: [library, lost], 2: [caller]}, nearby, {"a.cpp"})
+    assert restored == {1: [library, Frame("sum", "a.cpp", 12), lost], 2: [caller]}

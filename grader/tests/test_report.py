@@ -111,7 +111,8 @@ def test_a_disguised_copy_is_matched_and_independent_work_is_not(scratch):
 
 def test_a_copy_of_any_reference_is_flagged_by_its_comment(scratch):
     for lab in load_course(scratch).labs:
-        reference = lab.staff("expert" if lab.is_project else "reference")[0].text
+        best = {"drill": "reference", "diagnosis": "fair_all_fixed", "project": "expert"}
+        reference = lab.staff(best[lab.manifest.kind])[0].text
         copies = {name: f"// By {name}\n".encode() + reference + b"int a;" for name in "abc"}
         own = {"honest": lab.starter().text + b"// " + lab.manifest.hints[2].encode()}
         flagged = [students for staff, students, _ in matches_of(lab, copies | own) if staff]

@@ -21,13 +21,20 @@ Json to_json(const Score& score) {
     for (const Series& series : score.histogram) {
         histogram.push_back(Json::object({{"name", series.name}, {"values", series.values}}));
     }
+    std::vector<Json> answers;
+    answers.reserve(score.answers.size());
+    for (const auto& [name, actual, expected] : score.answers) {
+        answers.push_back(
+            Json::object({{"name", name}, {"actual", actual}, {"expected", expected}}));
+    }
     return Json::object({{"expected", score.expected},
                          {"actual", score.actual},
                          {"calls", score.calls},
                          {"expert_calls", score.expert_calls},
                          {"stages", stages},
                          {"histogram_title", score.histogram_title},
-                         {"histogram", histogram}});
+                         {"histogram", histogram},
+                         {"answers", answers}});
 }
 
 }  // namespace

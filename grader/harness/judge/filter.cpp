@@ -108,14 +108,14 @@ void allow_reading(Filter& filter) {
 }
 
 // The sanitizers cannot be linked statically, so their builds must load libraries and read /proc.
-// They are never timed, and cannot write a file for a timed worker to find.
-void allow_sanitizers(Filter& filter) {
+// Such a worker is never raced, and cannot write a file for a timed worker to find.
+void allow_shared_libraries(Filter& filter) {
     constexpr std::uint64_t writing = O_ACCMODE | O_CREAT | O_TRUNC;
     filter.allow_if("open", {has_bits(1, writing, O_RDONLY)});
     filter.allow_if("openat", {has_bits(2, writing, O_RDONLY)});
     filter.allow({"read", "pread64", "lseek", "pipe", "pipe2"});
     filter.allow({"fstat", "newfstatat", "readlink", "readlinkat"});
-    filter.allow({"getrlimit", "setrlimit", "uname"});
+    filter.allow({"getrlimit", "setrlimit", "uname", "sysinfo"});
     filter.allow_if("prlimit64", {equals(0, 0)});
     filter.allow_if("personality", {equals(0, 0xffffffff)});
 }
@@ -125,13 +125,14 @@ void allow_sanitizers(Filter& filter) {
 void confine(Build build, Permissions permissions, std::uint64_t exec_key) {
     Filter filter;
     allow_computing(filter);
-    if (build == Build::sanitized) {
-        allow_sanitizers(filter);
+    const bool opens_files = build == Build::sanitized || permissions.libraries;
+    if (opens_files) {
+        allow_shared_libraries(filter);
     }
     if (permissions.files) {
         allow_reading(filter);
     }
-    if (permissions.files || build == Build::sanitized) {
+    if (permissions.files || opens_files) {
         allow_closing(filter);
     }
     if (permissions.threads) {

@@ -10,6 +10,7 @@ namespace perflab {
 struct Permissions {
     bool threads;
     bool files;  // read those that it inherits
+    bool libraries;
 };
 
 // Confines the calling process, and whatever it executes, to the system calls that a worker needs.

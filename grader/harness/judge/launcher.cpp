@@ -19,6 +19,7 @@
 #include "judge/filter.hpp"
 #include "judge/system.hpp"
 #include "perflab/random.hpp"
+#include "perflab/workload.hpp"
 
 namespace perflab {
 namespace {
@@ -76,7 +77,7 @@ void connect_descriptors(const Inherited& descriptors) {
     }
 }
 
-void become(const Program& program, pid_t judge, bool reads_files) {
+void become(const Program& program, pid_t judge, Permissions permissions) {
     // Its own session, or the terminal's job control could resume it off the clock.
     checked(setsid(), "setsid");
     drop_capabilities();
@@ -100,7 +101,7 @@ void become(const Program& program, pid_t judge, bool reads_files) {
     if (program.build == Build::emulated) {
         arguments = {program.emulator.c_str(), program.path.c_str(), nullptr};
     } else {
-        confine(program.build, {.threads = lab_cpus().size() > 1, .files = reads_files}, exec_key);
+        confine(program.build, permissions, exec_key);
     }
     checked(syscall(SYS_execve, arguments[0], arguments.data(), environment().data(), exec_key),
             "execve");
@@ -111,13 +112,14 @@ struct Launch {
     pid_t judge;
     const Inherited* descriptors;
     int complaints;
+    Permissions permissions;
 };
 
 int start_child(void* argument) {
     const Launch& launch = *static_cast<Launch*>(argument);
     try {
         connect_descriptors(*launch.descriptors);
-        become(*launch.program, launch.judge, !launch.descriptors->files.empty());
+        become(*launch.program, launch.judge, launch.permissions);
     } catch (const std::exception& error) {
         [[maybe_unused]] const auto sent =
             write(launch.complaints, error.what(), strlen(error.what()));
@@ -135,7 +137,11 @@ pid_t launch(const Program& program, const Inherited& descriptors) {
     // The child borrows the judge's memory until its exec, and the judge waits. After a fork(),
     // every page of the judge's inputs would fault again when it is next written.
     alignas(page_bytes) static std::array<std::byte, child_stack_bytes> stack;
-    Launch details{&program, getpid(), &descriptors, ends[1]};
+    static const bool loads_libraries = make_workload()->plan().loads_libraries;
+    const Permissions permissions{.threads = lab_cpus().size() > 1,
+                                  .files = !descriptors.files.empty(),
+                                  .libraries = loads_libraries};
+    Launch details{&program, getpid(), &descriptors, ends[1], permissions};
     const pid_t child = checked(
         clone(start_child, stack.data() + stack.size(), CLONE_VM | CLONE_VFORK | SIGCHLD, &details),
         "clone");

@@ -112,6 +112,9 @@ Json run_round(const Program& solution, std::span<const Program> opponents) {
     if (plan.warm_up_calls < 1 || plan.warm_up_calls > most_warm_up_calls) {
         throw std::invalid_argument("the plan's warm_up_calls must be from 1 to 4");
     }
+    if (plan.loads_libraries) {
+        throw std::invalid_argument("loads_libraries is only for a lab that is graded on accuracy");
+    }
     static bool backwards = false;
     std::vector<Json> races;
     races.reserve(plan.workload_count());

@@ -80,7 +80,7 @@ function(perflab_lab_workbench)
   foreach(build address thread)
     perflab_replay_part(${lab}.replay ${build} "${folder}/workload.cpp" "${driver_source}")
   endforeach()
-  # For people who use CMake directly: a project's visible tests and its command-line program.
+  # For people who use CMake directly: a lab's visible tests and its command-line program.
   perflab_sources(slot "${folder}/solution")
   foreach(program tests cli)
     if(slot AND EXISTS "${folder}/${program}.cpp")
@@ -92,7 +92,7 @@ function(perflab_lab_workbench)
   endforeach()
   foreach(variant baseline solution)
     perflab_sources(sources "${folder}/${variant}")
-    if(benchmark_FOUND AND sources)
+    if(benchmark_FOUND AND sources AND NOT LAB_KIND STREQUAL "diagnosis")
       perflab_benchmark(${lab}.bench.${variant} ${sources})
       target_include_directories(${lab}.bench.${variant} PRIVATE "${kit}")
       target_link_libraries(${lab}.bench.${variant} PRIVATE

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from perflab import figures
+from perflab.authoring.variant_proof import VariantProof
 from perflab.grading.verification import Claim
 from perflab.ui.terminal import plain
 
@@ -31,8 +32,18 @@ def render_claim(claim: Claim) -> Text:
     return line
 
 
-def render_claim_totals(claims: Sequence[Claim]) -> Text:
-    count = {state: sum(claim.holds is state for claim in claims) for state in _MARKS}
+def render_proof(proof: VariantProof) -> Text:
+    line = Text.assemble("  ", _MARKS[proof.holds], f" variant {proof.variant:<3}")
+    if proof.holds is not None:
+        causes = ", ".join(f"{name} {effect:.1f}x" for name, effect in proof.causes.items())
+        line.append(f"gains {proof.gain:.0f}x: {causes}; the rest {proof.rest:.2f}x", style="dim")
+    line.append(plain("".join(f"\n          {problem}." for problem in proof.problems)))
+    return line
+
+
+def render_claim_totals(claims: Sequence[bool | None]) -> Text:
+    """Takes whether each claim holds."""
+    count = {state: claims.count(state) for state in _MARKS}
     if count[True] == len(claims):
         return Text(f"All {len(claims)} claims hold.", "bold green")
     return Text(

@@ -10,7 +10,9 @@ import tomlkit
 from perflab.authoring.edition_files import edition_files, is_slot, left_out
 from perflab.course.course import Course, load_course
 from perflab.course.paths import solution_suffix
-from perflab.course.submission import Submission
+from perflab.course.submission import Submission, code_digest
+from perflab.course.variant_generator import SEED_FILE
+from perflab.course.variants import has_generator, load_variants
 from perflab.errors import UsageError
 from perflab.files import MAX_SETTINGS_BYTES, read_text, write_atomically
 from perflab.grading.profiles import load_profiles
@@ -52,7 +54,10 @@ def stale_calibrations(course: Course) -> list[tuple[str, str]]:
         (lab.name, profile.runner)
         for profile in load_profiles(course.root)
         for lab in course.labs
-        if lab.name in profile.labs and profile.labs[lab.name].fingerprint != lab.fingerprint
+        if any(
+            each.key in profile.labs and profile.labs[each.key].fingerprint != each.fingerprint
+            for each in lab.variants
+        )
     ]
 
 
@@ -67,7 +72,7 @@ def unpublished(root: Path, destination: Path) -> list[str]:
     return list(dict.fromkeys(map(shown, names)))
 
 
-def write_edition(root: Path, destination: Path, even_if_off: Iterable[str] = ()) -> None:
+def require_empty(destination: Path) -> None:
     if destination.exists() and (
         not destination.is_dir() or any(path.name != ".git" for path in destination.iterdir())
     ):
@@ -75,6 +80,10 @@ def write_edition(root: Path, destination: Path, even_if_off: Iterable[str] = ()
             f"{destination} already exists and is not an empty folder. To bring a published "
             "edition up to date, add --update."
         )
+
+
+def write_edition(root: Path, destination: Path, even_if_off: Iterable[str] = ()) -> None:
+    require_empty(destination)
     course = load_course(root)
     for name, origin in edition_files(root, even_if_off).items():
         _copy(origin, destination / name)
@@ -90,6 +99,7 @@ def update_edition(course: Course, destination: Path) -> list[str]:
     # Students may have worked on a published lab, so it stays when it is switched off.
     published = sorted(path.parent.name for path in destination.glob("labs/*/lab.toml"))
     files = edition_files(course.root, even_if_off=published)
+    _require_same_variants(course.root, destination)
     starters = _replaced_starters(course.root, destination, published)
     noted = {f"labs/{lab}/lab.toml" for lab in starters}
     there = edition_files(destination, even_if_off=published)
@@ -121,6 +131,24 @@ def update_edition(course: Course, destination: Path) -> list[str]:
         _write_readme(course, destination)
         changes.append("wrote README.md")
     return changes
+
+
+def _require_same_variants(root: Path, edition: Path) -> None:
+    """Students have copied their variants' rules into their slots, where no update reaches."""
+    for folder in sorted(edition.glob("labs/*/variants")):
+        lab = folder.parent.name
+        if not has_generator(root / "labs" / lab):
+            continue
+        published, current = (
+            [list(map(code_digest, each.public_files.values())) for each in load_variants(at, lab)]
+            for at in (edition, root)
+        )
+        if published != current:
+            raise UsageError(
+                f"Nothing was changed. The update would alter the variants of {lab}, and work that "
+                f"is begun might no longer fit its rules or its causes. If {SEED_FILE} has "
+                f"changed, restore it. To publish them all the same, delete {folder} first."
+            )
 
 
 def _replaced_starters(root: Path, destination: Path, labs: Iterable[str]) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""Lists the student edition's files. The wheel's build imports this with no packages installed."""
+"""Lists the student edition's files."""
 
 import re
 import tomllib
@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from perflab.course.cmake_settings import lower_keys
 from perflab.course.paths import is_generated, join_path, lab_sources, with_includes
+from perflab.course.variants import PUBLISHED_FILES, has_generator, load_variants
 
 # An allow-list, so that a roster or gradebook left in the checkout is never published. A * stays
 # within one folder. Pages and lab files are published only if something refers to them.
@@ -31,6 +32,7 @@ _INCLUDED = (
     "docs/macros.py",
     "docs/measured/*.json",
     "docs/measured/labs/*.json",
+    "docs/measured/output/*.txt",
     "grader/gauge/**/*.[ch]pp",
     "grader/harness/**/*.[ch]pp",
     "grader/harness/**/*.cmake",
@@ -52,7 +54,13 @@ _INCLUDED = (
     "tools/tune-host.sh",
 )
 _STARTER = re.compile(r"^(labs/[^/]+/)baseline(?=\.cpp$|/)")
-_LAB_FILES = ("README.md", "lab.toml", "traces/*", "examples/*")
+_LAB_FILES = (
+    "README.md",
+    "lab.toml",
+    "traces/*",
+    "examples/*",
+    *(f"variants/*/{name}" for name in PUBLISHED_FILES),
+)
 _LINK = re.compile(r"""(?:\]\(<?|\]:[ \t]+|(?:src|href)=["'])([^)>"'#?\s]+)""")
 
 
@@ -78,6 +86,9 @@ def edition_files(root: Path, even_if_off: Iterable[str] = ()) -> dict[str, Path
         for name, path in files.items()
         if _STARTER.match(name)
     }
+    for lab in filter(has_generator, labs):
+        for variant in load_variants(root, lab.name):
+            files |= variant.write_for_edition()
     return files | slots
 
 
@@ -101,7 +112,7 @@ def left_out(root: Path, files: Iterable[str]) -> list[str]:
 
 
 def _nav_pages(root: Path) -> list[Path]:
-    """The pages that `nav` names. This reads lines, as the wheel's build has no YAML parser."""
+    """The pages that `nav` names. This reads lines, as a YAML parser may not be installed."""
     settings = root / "mkdocs.yml"
     text = settings.read_text("utf-8-sig") if settings.is_file() else ""
     found = re.search(r"(?ms)^nav:(.*?)(?=^\w|\Z)", re.sub(r"(?m)(^|\s)#.*", "", text))

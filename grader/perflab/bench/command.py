@@ -12,7 +12,7 @@ from perflab.errors import UsageError
 from perflab.ui import options, terminal
 from perflab.ui.context import open_course
 from perflab.ui.terminal import say, short_path
-from perflab.workbench.opening import open_variants
+from perflab.workbench.opening import open_subjects
 
 # These flags ask for google-benchmark's own output instead of the table.
 _OWN_OUTPUT = (
@@ -46,12 +46,12 @@ def bench(
         if solution or any(flag.startswith(_OWN_OUTPUT) for flag in flags):
             raise UsageError("--publish times the reference, and chooses its own output.")
         course = open_course()
-        if course.lab(lab).is_project:
-            raise UsageError("--publish plots a drill's reference, and a project has none.")
+        if course.lab(lab).manifest.kind != "drill":
+            raise UsageError("--publish plots a drill's reference, and this lab is no drill.")
         solution = course.root / course.lab(lab).staff("reference")[0].name
     if sizes is not None:
         flags.append(f"--sizes={','.join(map(str, _parse_sizes(sizes)))}")
-    with open_variants(lab, solution) as pair:
+    with open_subjects(lab, solution) as pair:
         chosen, host = pair[0].lab, pair[0].builder.toolchain.host
         cpus = host.cpus_for(chosen.manifest.needs)
         flags.append(f"--cpus={','.join(map(str, cpus))}")

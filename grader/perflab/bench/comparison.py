@@ -8,7 +8,7 @@ from pathlib import Path
 
 from perflab.errors import UsageError
 from perflab.workbench.benchmarks import BenchmarkError, BenchmarkRun, run_benchmarks
-from perflab.workbench.programs import Variant
+from perflab.workbench.programs import Subject
 
 _BAD_FLAG = 2  # the exit status, in bench.cpp
 _SECONDS = 3600  # the flags may ask for a long run
@@ -26,18 +26,18 @@ class SizeTiming:
     solution: float | None
 
 
-def build_programs(pair: Sequence[Variant]) -> list[Path]:
+def build_programs(pair: Sequence[Subject]) -> list[Path]:
     pair[0].builder.build("rig", "rig.bench", f"{pair[0].lab.name}.rig", with_benchmark=True)
 
-    def build(variant: Variant) -> Path:
-        return variant.link(variant.side, "rig.bench", *variant.compile("bench"), "-lbenchmark")
+    def build(subject: Subject) -> Path:
+        return subject.link(subject.side, "rig.bench", *subject.compile("bench"), "-lbenchmark")
 
     with ThreadPoolExecutor() as pool:
         return list(pool.map(build, pair))
 
 
 def compare(
-    pair: Sequence[Variant], programs: Sequence[Path], flags: Sequence[str]
+    pair: Sequence[Subject], programs: Sequence[Path], flags: Sequence[str]
 ) -> list[SizeTiming]:
     baseline, solution = (_time(*each, flags) for each in zip(pair, programs, strict=True))
     rows = []
@@ -58,14 +58,14 @@ def compare(
     return rows
 
 
-def _time(variant: Variant, program: Path, flags: Sequence[str]) -> _Runs:
-    variant.builder.toolchain.status(f"timing the {variant.side}")
+def _time(subject: Subject, program: Path, flags: Sequence[str]) -> _Runs:
+    subject.builder.toolchain.status(f"timing the {subject.side}")
     try:
         runs = run_benchmarks(program, flags, _SECONDS)
     except BenchmarkError as error:
-        if error.finished.status == _BAD_FLAG and variant.side == "baseline":
+        if error.finished.status == _BAD_FLAG and subject.side == "baseline":
             raise UsageError(str(error).replace(f"{program}: error: ", "")) from error
-        raise variant.failure(error.finished) from error
+        raise subject.failure(error.finished) from error
     by_size: _Runs = {}
     for run in runs:
         if run.error is None:

@@ -9,10 +9,10 @@ from perflab.errors import UsageError
 from perflab.files import write_atomically
 from perflab.host.cpu import Cache
 from perflab.workbench.gains import Gain, Gains, gains_file
-from perflab.workbench.programs import Variant
+from perflab.workbench.programs import Subject
 
 
-def publish_gains(reference: Variant, rows: Sequence[SizeTiming], caches: Sequence[Cache]) -> Path:
+def publish_gains(reference: Subject, rows: Sequence[SizeTiming], caches: Sequence[Cache]) -> Path:
     points = [
         Gain(size=r.size, bytes=r.bytes, graded=r.graded, speedup=round(r.baseline / r.solution, 3))
         for r in rows

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
+from perflab.classroom.cause_scores import CauseScore, own_variant
 from perflab.classroom.store import StudentRecord
 from perflab.classroom.submission_scores import SubmissionScore, after_penalty
 from perflab.course.lab import Lab
@@ -57,21 +58,48 @@ def why_unjudged(entries: Sequence[SubmissionScore], earned: float, most: float)
     return None
 
 
+def why_unmarked(causes: CauseScore | None, lab: Lab, deadline: datetime | None) -> str | None:
+    if causes is None or causes.submission is None:
+        return None
+    if deadline is None:
+        how = "with `class extend`" if lab.deadline else "in course.toml"
+        return f"its causes are marked after a deadline, so give it one {how}"
+    return "its causes are not marked yet" if causes.closed and not causes.marks else None
+
+
+def variant_flags(record: StudentRecord, lab: Lab) -> list[str]:
+    if not lab.is_diagnosis:
+        return []
+    last = next((each for each in reversed(record.submissions) if each.lab == lab.name), None)
+    if last is None or last.variant in (
+        None,
+        own_variant(record, lab, last).variant_number,
+    ):
+        return []
+    return [f"the work is on variant {last.variant}, which is another ID's: a slip, or a copy"]
+
+
 def work_flags(
-    entries: Sequence[SubmissionScore], best: SubmissionScore | None, rest: float = 0
+    entries: Sequence[SubmissionScore],
+    best: SubmissionScore | None,
+    rest: float = 0,
+    causes: CauseScore | None = None,
 ) -> list[str]:
     """`rest` is the part of the score that goes by a project's other deadline."""
     if best is None:
         return []
     flags = []
+    score = best.score + (causes.score if causes else 0)
     if_late = max(after_penalty(entry.points, entry.penalty_if_late) for entry in entries)
-    if if_late < best.score:
+    if_late += causes.if_late if causes else 0
+    if if_late < score:
         flags.append(
             "first seen late, but it may have been pushed during a gap in collection, so that is "
             f"not penalised; `class settle` it ({if_late + rest:g} if late)"
         )
     if_on_time = max(after_penalty(entry.points, entry.penalty_if_on_time) for entry in entries)
-    if if_on_time > best.score:
+    if_on_time += causes.if_on_time if causes else 0
+    if if_on_time > score:
         flags.append(
             "counted as late, because its repository was unreachable or has changed; if that was "
             f"a mishap, `class settle` it ({if_on_time + rest:g} if on-time)"

@@ -19,6 +19,7 @@ from perflab.classroom.records import (
 )
 from perflab.classroom.roster import Enrolment
 from perflab.classroom.store import ClassStore, Damage
+from perflab.course.cause_lines import variant_named_in
 from perflab.course.course import Course
 from perflab.course.submission import Submission
 from perflab.records import Record
@@ -144,13 +145,17 @@ class Collector:
     ) -> tuple[list[str], dict[str, Misplaced]]:
         """Returns the labs that have new work, and where any misplaced work is, by lab."""
         seen = self.clock()
-        known = {(old.lab, old.sha256) for old in self.store.all(student, SubmissionRecord, [])}
+        earlier = self.store.all(student, SubmissionRecord, [])
+        known = {(old.lab, old.sha256) for old in earlier}
+        latest = {old.lab: old.sha256 for old in earlier}
         new = []
         for lab, source in found.slots.items():
             if (digest := source.sha256) is None or not self._is_work(lab, source):
                 continue
             self.store.sources.add(source)
-            if (lab, digest) in known:
+            # The causes in the last submission count, even if it is a return to an earlier one.
+            names_causes = (own := self.course.lab(lab)).is_diagnosis
+            if (lab, digest) in known and not (names_causes and latest[lab] != digest):
                 continue
             submission = SubmissionRecord(
                 time=seen,
@@ -158,6 +163,8 @@ class Collector:
                 sha256=digest,
                 text_digest=source.text_digest,
                 code_digest=source.code_digest,
+                variant=variant_named_in(source) if names_causes else None,
+                assigned_variant=own.variant_for(student.id).variant_number,
                 commit=found.commit,
                 repository=repository,
                 absent_at=before.looked_at.get(lab),

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
 from perflab.classroom.addresses import same_repository_key
-from perflab.classroom.records import ClassList, Notice, Student, canonical_id
+from perflab.classroom.records import ClassList, Notice, Student
 from perflab.classroom.roster import Enrolment, Roster
 from perflab.classroom.store import ClassStore
 from perflab.course.course import Course
+from perflab.course.variants import canonical_id
 from perflab.errors import UsageError
 
 # Longer than a break within a term, and shorter than any term.

@@ -4,6 +4,7 @@ import errno
 from collections import Counter
 from collections.abc import Sequence
 
+from perflab.classroom.cause_marking import why_held_back
 from perflab.classroom.lanes import lanes_for
 from perflab.classroom.queue import Backlog, run_jobs
 from perflab.classroom.scores import Scorer
@@ -31,7 +32,7 @@ def _unfit_labs(
 ) -> set[str]:
     unfit, uncalibrated, estimated = set(), [], []
     for lab in labs:
-        with status.about(lab.name):
+        with status.about(lab.label):
             ready = readiness(grader, lab, build=True)
             obstacle = None if ready.gradable else ready.remark
             if ready.gradable and lacks_its_calibration(lab, grader.environment(), grader.profiles):
@@ -43,9 +44,9 @@ def _unfit_labs(
             elif ready.gradable and lab.opponents:
                 obstacle = check_thresholds(grader, lab, store.runners, retry=retry).obstacle
         if obstacle:
-            unfit.add(lab.name)
+            unfit.add(lab.key)
             warn(
-                f"This runner cannot judge the {lab.entry.status} lab {lab.name}, which is "
+                f"This runner cannot judge the {lab.entry.status} lab {lab.label}, which is "
                 f"unsupported here. {obstacle}"
             )
         elif (lab.manifest.thresholds or lab.is_project) and not lab.opponents:
@@ -54,8 +55,8 @@ def _unfit_labs(
             uncalibrated.append(lab.name)
     if estimated:
         warn(
-            f"The staff's solutions of {', '.join(estimated)} are missing, so those verdicts are "
-            "only estimates. Grade from the staff's copy of the course."
+            f"The staff's solutions of {', '.join(dict.fromkeys(estimated))} are missing, so "
+            "those verdicts are only estimates. Grade from the staff's copy of the course."
         )
     if uncalibrated:
         warn(
@@ -83,10 +84,19 @@ def grade_backlog(
         warn(f"{path} is lost or altered, and so is not graded. Restore it from a backup.")
     jobs = work.jobs
     # If nothing has been graded yet, check every lab: before term, one can still be switched off.
-    waiting = {job.lab.name for job in jobs}
-    to_try = [lab for lab in chosen if lab.name in waiting or not work.anything_graded]
-    unfit = _unfit_labs(to_try, grader, store, retry=retry)
-    possible = [job for job in jobs if job.lab.name not in unfit]
+    held = {lab.name: why for lab in chosen if (why := why_held_back(store, lab))}
+    waiting = {job.lab.key for job in jobs}
+    to_try = [
+        each
+        for lab in chosen
+        for each in lab.variants
+        if lab.name not in held
+        and (each.key in waiting or (each is lab.variants[0] and not work.anything_graded))
+    ]
+    for name in sorted(held.keys() & {job.lab.name for job in jobs}):
+        warn(f"The submissions to {name} wait with no score. {held[name]}")
+    fit = {lab.key for lab in to_try} - _unfit_labs(to_try, grader, store, retry=retry)
+    possible = [job for job in jobs if job.lab.key in fit]
     lanes = min(lanes or lanes_for(grader.toolchain.host), len(possible))
     if lanes > 1:
         grader.toolchain.cores_per_verdict = 1
@@ -116,10 +126,10 @@ def grade_backlog(
     say(
         f"Graded {len(possible)}: {', '.join(counts)}." if possible else "Nothing is left to grade."
     )
-    regraded = {(job.student, job.lab.name): job.lab for job in possible if job.judged}
+    regraded = {(job.student, job.lab.name) for job in possible if job.judged}
     if changed := sum(
-        scorer.lab_score(store.record(student), lab).proposal is not None
-        for (student, _), lab in regraded.items()
+        scorer.lab_score(store.record(student), scorer.course.lab(lab)).proposal is not None
+        for student, lab in regraded
     ):
         warn(
             f"Scores that the regrade would change: {changed}. They stand until `perflab class "

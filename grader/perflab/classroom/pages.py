@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from perflab.classroom import aliases
+from perflab.classroom.attention import JOINED_LATE
 from perflab.classroom.histogram import Distribution, distribution
 from perflab.classroom.records import Outage
 from perflab.classroom.scores import LabScore
@@ -19,6 +20,7 @@ from perflab.classroom.tables import new_csv
 from perflab.course.course import Course
 from perflab.course.deadlines import show_moment
 from perflab.grading.result import Outcome, Result
+from perflab.ui.diagnosis import MARK_TEXTS
 from perflab.ui.pages import render_page
 
 _LEADERS = 20
@@ -36,7 +38,8 @@ _PUBLIC_WORDING = {
 
 
 def _public_message(result: Result) -> str:
-    if result.outcome is Outcome.WRONG and not result.case:
+    is_other_variant = result.variant and not result.diagnosis
+    if result.outcome is Outcome.WRONG and not (result.case or is_other_variant):
         return f"{result.message} Run ./perflab grade {result.lab} to see the case."
     if result.outcome is Outcome.CRASH and result.case:
         return f"It crashes, or a sanitizer stops it, on a case of {result.case.described}."
@@ -84,6 +87,8 @@ class ClassPages:
             "moment": moment,
             "score": score_text,
             "public": _public_message,
+            "revealed": self._closed_labs(),
+            "mark_texts": MARK_TEXTS,
         }
         public = folder / "public"
         public.mkdir(parents=True, exist_ok=True)
@@ -123,6 +128,15 @@ class ClassPages:
             pages=names,
         )
         (folder / "links.csv").write_bytes(new_csv(links))
+
+    def _closed_labs(self) -> set[str]:
+        """The labs whose causes nobody can still hand in. Classmates may share a variant."""
+        listed = (line for line in self.sheet if not line.record.student.unlisted_since)
+        scores = [each for line in listed for each in line.lab_scores if each.causes]
+        # Someone who joined after the deadline may yet be given one of their own.
+        waiting = (each for each in scores if each.deadline or JOINED_LATE in each.flags)
+        still_open = {each.lab.name for each in waiting if each.causes and not each.causes.closed}
+        return {each.lab.name for each in scores} - still_open
 
     def _leaderboards(self) -> dict[str, list[tuple[str, Result]]]:
         boards = {}

@@ -19,7 +19,7 @@ def points_for_result(lab: Lab, result: Result, partial_credit: float) -> float:
         # Start the log scale at lab.toml's estimate of the baseline, since a measured one drifts.
         low = target * result.of_staff.low / result.thresholds.pass_
     way = low / target if result.metric.kind == "accuracy" else math.log(max(low, 1), target)
-    return lab.points * partial_credit * min(way, 1)
+    return lab.points_for("pass") * partial_credit * min(way, 1)
 
 
 def final_points(lab: Lab, result: Result, partial_credit: float) -> float:

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Protocol
 
+from perflab.classroom.cause_scores import own_variant
 from perflab.classroom.lanes import in_lanes
 from perflab.classroom.records import Student, SubmissionRecord
 from perflab.classroom.scores import Scorer
@@ -92,8 +93,9 @@ def backlog(
                     continue
                 tries = TRIES_WHEN_INCONCLUSIVE - used
                 queue = outdated if entry.judged else found.jobs
+                own = own_variant(record, lab, entry.submission)
                 (tried_before if entry.failed_last_time else queue).append(
-                    Job(student, lab, entry.submission, tries, entry.judged, requested=everything)
+                    Job(student, own, entry.submission, tries, entry.judged, requested=everything)
                 )
     # New work goes first, ahead of outdated verdicts and jobs that failed before.
     found.jobs += [*outdated, *tried_before]

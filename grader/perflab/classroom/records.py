@@ -2,16 +2,13 @@
 
 import hashlib
 import re
-import unicodedata
 from typing import Literal
 
 from pydantic import AwareDatetime, Field
 
+from perflab.course.variants import canonical_id
+from perflab.grading.result import Diagnosis, NamedCause
 from perflab.records import Record, Versioned
-
-
-def canonical_id(written: str) -> str:
-    return unicodedata.normalize("NFC", written.strip()).casefold()
 
 
 class Stored(Versioned):
@@ -62,12 +59,24 @@ class SubmissionRecord(Stored):
     sha256: str = Field(pattern="^[0-9a-f]{64}$")
     text_digest: str  # the hash used to recognise starter code
     code_digest: str | None = None  # the same for files that differ only in comments and layout
+    variant: int | None = None  # the one that a diagnosis lab's solution says it is for
+    assigned_variant: int | None = None  # the one that the student's ID had at the time
     commit: str
     repository: str
     # When the slot was last seen with other contents. The push came between this and `time`.
     absent_at: AwareDatetime | None
     # The previous collection, even if it did not reach the repository. Lateness is judged by this.
     counts_from: AwareDatetime | None = None
+
+
+class CauseMarks(Stored):
+    """What the causes in one submission to a diagnosis lab earn, if it is the one that counts."""
+
+    lab: str
+    sha256: str
+    variant: int | None  # the student's own
+    diagnosis: Diagnosis | None  # None if the submission is for another variant
+    causes: list[NamedCause]  # the true ones
 
 
 class Misplaced(Record):

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from perflab.classroom.addresses import repository_address, same_repository_key
-from perflab.classroom.records import Student, canonical_id
+from perflab.classroom.records import Student
 from perflab.classroom.tables import Table, cell, read_table, simplified
+from perflab.course.variants import canonical_id
 from perflab.errors import UsageError
 
 # Simplified headings, most trusted first.

@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from functools import partial
 
 from perflab.classroom import attention
+from perflab.classroom.cause_scores import CauseScore, cause_score, own_variant
 from perflab.classroom.records import StaffDecision
 from perflab.classroom.store import StudentRecord
 from perflab.classroom.submission_scores import (
@@ -60,6 +61,7 @@ class LabScore:
     best: SubmissionScore | None
     incomplete: bool = False  # something that could raise the score is yet to be seen or judged
     checkpoint: CheckpointScore | None = None
+    causes: CauseScore | None = None
     proposal: Proposal | None = None
     flags: list[str] = field(default_factory=list)  # for staff
     advice: list[str] = field(default_factory=list)  # for the student; it never identifies them
@@ -93,7 +95,7 @@ class Scorer:
         self, record: StudentRecord, lab: Lab, decisions: Sequence[StaffDecision]
     ) -> LabScore:
         deadline, waived = _student_deadline(record, lab, decisions, lab.deadline, "extension")
-        is_current = partial(self._is_current, lab)
+        is_current = partial(self._is_current, record, lab)
         entries = entries_of(record, lab, self.course.manifest, deadline, is_current)
         best = max(entries, key=_rank_submission, default=None)
         if ruling := last_decision(decisions, "excusal", "override"):
@@ -106,14 +108,19 @@ class Scorer:
         checkpoint = self._checkpoint(record, lab, decisions)
         early = checkpoint or CheckpointScore(None, 0, [])
         final = best.score if best else 0.0
-        earned = round(final + early.score, 2)
+        grace = self.course.manifest.late.grace_minutes
+        causes = cause_score(record, lab, decisions, deadline, grace) if lab.is_diagnosis else None
+        for_causes = causes.score if causes else 0.0
+        earned = round(final + early.score + for_causes, 2)
         most = lab.points_for("expert" if lab.has_expert_tier else "pass") - early.most
         counted_at = record.last_fetch.counted_at.get(lab.name) if record.last_fetch else None
         due = deadline is not None and counted_at is not None and counted_at > deadline
         unjudged = attention.why_unjudged(entries, final, most)
         unjudged = unjudged or attention.why_unjudged(early.entries, early.score, early.most)
+        unjudged = unjudged or attention.why_unmarked(causes, lab, deadline)
         unseen = None if due else attention.why_unseen(record, lab, deadline, self.now)
-        nothing = 0.0 if due and not unjudged and (best or lab.required) else None
+        awaits_marks = causes and causes.submission and not causes.closed
+        nothing = 0.0 if due and not (unjudged or awaits_marks) and (best or lab.required) else None
         score = earned or nothing
 
         state = best.result.outcome.value if best and best.result else "not-started"
@@ -121,11 +128,12 @@ class Scorer:
             state = "ungraded" if unjudged else "uncollected"
         elif best and (best.result is None or (best.points and not earned)):
             state = "too-late" if best.penalty else state
-        proposed = round(_proposed(entries) + _proposed(early.entries), 2)
+        proposed = round(_proposed(entries) + _proposed(early.entries) + for_causes, 2)
         proposal = Proposal(proposed or nothing, "a regrade gives") if proposed != earned else None
         flags = [
             *filter(None, [unseen, unjudged]),
-            *attention.work_flags(entries, best, early.score),
+            *attention.work_flags(entries, best, early.score, causes),
+            *attention.variant_flags(record, lab),
         ]
         for flag in attention.work_flags(early.entries, early.best, final):
             flags += [] if flag in flags else [f"at the checkpoint, {flag}"]
@@ -142,6 +150,7 @@ class Scorer:
         return replace(
             lab_score,
             checkpoint=checkpoint,
+            causes=causes,
             proposal=proposal,
             flags=list(dict.fromkeys(flags)),
             advice=advice,
@@ -159,14 +168,17 @@ class Scorer:
         )
         if deadline is None:  # they joined after it, so these points are due with the rest
             deadline, _ = _student_deadline(record, lab, decisions, lab.deadline, "extension")
-        is_current = partial(self._is_current, lab)
+        is_current = partial(self._is_current, record, lab)
         entries = entries_of(
             record, lab, self.course.manifest, deadline, is_current, at_checkpoint=True
         )
         return CheckpointScore(deadline, lab.points * lab.entry.checkpoint.weight, entries)
 
-    def _is_current(self, lab: Lab, attempt: Attempt) -> bool:
+    def _is_current(self, record: StudentRecord, lab: Lab, attempt: Attempt) -> bool:
         """Uses the criteria of the attempt's own runner, so that shards and the report agree."""
+        if lab.is_diagnosis:
+            graded = (s for s in record.submissions if s.sha256 == attempt.result.source_sha256)
+            lab = own_variant(record, lab, next(graded))
         criteria, result = criteria_for(lab, attempt.environment, self.profiles), attempt.result
         return (
             result.lab_fingerprint == lab.fingerprint

@@ -97,11 +97,15 @@ class _Groups:
         return self._leaders[-1][1]
 
 
+def _starters(lab: Lab) -> bytes:
+    return b"\n".join(each.starter().text for each in lab.variants)
+
+
 def _public_phrases(lab: Lab) -> set[tuple[bytes, ...]]:
     """Returns the phrases in the lab's published text, which any student could have quoted."""
     chapter = lab.root / "docs" / "chapters" / f"{lab.manifest.chapter}.md"
     paths = [chapter, *(lab.folder / name for name in ("README.md", "task.hpp"))]
-    texts = [path.read_bytes() for path in paths if path.is_file()] + [lab.starter().text]
+    texts = [path.read_bytes() for path in paths if path.is_file()] + [_starters(lab)]
     return _phrases(b" ".join([*texts, *(hint.encode() for hint in lab.manifest.hints)]))
 
 
@@ -111,9 +115,11 @@ def _extend_unique(names: list[str], more: Iterable[str]) -> None:
 
 def find_matches(lab: Lab, submitted: Sequence[tuple[str, bytes]]) -> list[Match]:
     """`submitted` has every version of each student's work, as a copy may be disguised later."""
-    groups, public = _Groups(lab.starter().text), _public_phrases(lab)
+    groups, public = _Groups(_starters(lab)), _public_phrases(lab)
     quoted: list[tuple[set[tuple[bytes, ...]], Match]] = []
-    for source in lab.staff("*") if lab.has_staff_files else []:
+    # A variant's reference names the causes, as every right answer does.
+    pattern = "fair_all_fixed" if lab.is_diagnosis else "*"
+    for source in lab.staff(pattern) if lab.has_staff_files else []:
         name, data = Path(source.name).name, source.text
         groups.place(data).staff_files.append(name)
         quoted.append((_comment_phrases(data) - public, Match([name], by_comment=True)))

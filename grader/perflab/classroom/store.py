@@ -1,9 +1,9 @@
 """The class's results folder.
 
     class.json   secret   sources/
-    runners/*.json   exports/*.json
+    runners/*.json   exports/*.json   variants/*.sha256
     students/KEY/contact.json
-    students/KEY/{submissions,notices,decisions,former}/*.json   and   attempts/LAB/*.json
+    students/KEY/{submissions,notices,decisions,former,marks}/*.json   and   attempts/LAB/*.json
 
 Every write is atomic and all but two kinds of file are immutable, so a kill loses nothing, and
 merging two folders is taking their union.
@@ -13,12 +13,13 @@ import fcntl
 import secrets
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC
 from pathlib import Path
 from typing import TypeVar
 
 from perflab.classroom.records import (
+    CauseMarks,
     ClassList,
     Export,
     FormerScores,
@@ -28,8 +29,8 @@ from perflab.classroom.records import (
     Stored,
     Student,
     SubmissionRecord,
-    canonical_id,
 )
+from perflab.course.variants import canonical_id
 from perflab.errors import UsageError
 from perflab.files import read_json, read_text, suggestion, write_atomically
 from perflab.grading.store import Attempt, AttemptStore, SourceStore
@@ -40,6 +41,7 @@ _FOLDERS: dict[type[Stored], str] = {
     Notice: "notices",
     StaffDecision: "decisions",
     FormerScores: "former",
+    CauseMarks: "marks",
 }
 Kind = TypeVar("Kind", bound=Stored)
 
@@ -68,6 +70,7 @@ class StudentRecord:
     notices: list[Notice]
     former: list[FormerScores]
     damage: list[Damage]
+    marks: list[CauseMarks] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -127,9 +130,7 @@ class ClassStore:
     def sources(self) -> SourceStore:
         return SourceStore(self.folder / "sources")
 
-    def add(
-        self, student: Student, record: SubmissionRecord | Notice | StaffDecision | FormerScores
-    ) -> None:
+    def add(self, student: Student, record: Stored) -> None:
         self._write(self._folder(student) / _FOLDERS[type(record)] / _new_name(record), record)
 
     def all(self, student: Student, kind: type[Kind], damage: list[Damage]) -> list[Kind]:
@@ -158,6 +159,10 @@ class ClassStore:
         """The folder that says which labs' thresholds each runner has confirmed."""
         return self.folder / "runners"
 
+    def variants_file(self, lab: str) -> Path:
+        """It holds a hash of the rules and causes by which a diagnosis lab was first marked."""
+        return self.folder / "variants" / f"{lab}.sha256"
+
     def attempts(self, student: Student) -> AttemptStore:
         return AttemptStore(self._folder(student) / "attempts")
 
@@ -173,6 +178,7 @@ class ClassStore:
             self.all(student, Notice, damage),
             self.all(student, FormerScores, damage),
             damage,
+            self.all(student, CauseMarks, damage),
         )
 
     def merge(self, other: "ClassStore") -> int:
@@ -184,7 +190,7 @@ class ClassStore:
                 "Collect once, and give each shard a copy of that folder."
             )
         # Copy sources before the records that refer to them, and submissions before their fetch.
-        patterns = ("secret", "sources/**/*.*", "students/*/*/**/*.json")
+        patterns = ("secret", "variants/*", "sources/**/*.*", "students/*/*/**/*.json")
         taken = 0
         for pattern in (*patterns, "students/*/contact.json", "runners/*.json", "exports/*.json"):
             for theirs in other.folder.glob(pattern):

@@ -37,6 +37,12 @@ def render_student(line: StudentScores, store: ClassStore, timezone: str | None)
                 f", due {show_moment(checkpoint.deadline, timezone)}" if checkpoint.deadline else ""
             )
             yield plain(f"  checkpoint: {checkpoint.score:g} of {checkpoint.most:g}{until}")
+        if (causes := lab_score.causes) and causes.marks:
+            named = causes.marks.diagnosis.named if causes.marks.diagnosis else []
+            yield plain(
+                f"  causes of variant {causes.marks.variant}: {causes.score:g} of {causes.most:g}"
+            )
+            yield from (plain(f"    {n.cause} in {n.function}: {n.mark}", "dim") for n in named)
         for entry in lab_score.entries:
             yield plain(f"{'*' if entry is lab_score.best else ' '} {_entry_line(entry, timezone)}")
             if entry.result:

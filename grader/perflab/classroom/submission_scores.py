@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
+from typing import NamedTuple
 
 from perflab.classroom.policy import checkpoint_points, final_points, penalty
 from perflab.classroom.records import StaffDecision, SubmissionRecord
@@ -51,6 +52,21 @@ def last_decision(decisions: Sequence[StaffDecision], *kinds: str) -> StaffDecis
     return found[-1] if found and found[-1].kind != "withdrawal" else None
 
 
+class Arrival(NamedTuple):
+    earliest: datetime | None
+    counted: datetime | None  # the time by which lateness is judged
+    latest: datetime | None
+
+
+def arrival(submission: SubmissionRecord, decisions: Sequence[StaffDecision]) -> Arrival:
+    ruling = last_decision(decisions, "on-time", "late")
+    if ruling and submission.time <= ruling.time:
+        ruled = submission.time if ruling.kind == "late" else submission.absent_at
+        return Arrival(ruled, ruled, ruled)
+    counted = submission.counts_from or submission.absent_at
+    return Arrival(submission.absent_at, counted, submission.time)
+
+
 def entries_of(
     record: StudentRecord,
     lab: Lab,
@@ -63,7 +79,6 @@ def entries_of(
     """Scores each of the student's submissions, oldest first, for one of the lab's deadlines."""
     decisions = [decision for decision in record.decisions if decision.lab == lab.name]
     confirmations = [decision.time for decision in decisions if decision.kind == "confirmation"]
-    ruling = last_decision(decisions, "on-time", "late")
     worth = partial(final_points, lab, partial_credit=course.partial_credit)
     value: Callable[[Result], float] = partial(checkpoint_points, lab) if at_checkpoint else worth
 
@@ -75,12 +90,9 @@ def entries_of(
         settled = [each for each in own if is_valid_verdict(each) and not each.result.undecided]
         since = own[own.index(settled[-1]) + 1 :] if settled else own
         failed = [each.result for each in own if not each.result.outcome.is_verdict]
-        moments = (submission.absent_at, submission.counts_from or submission.absent_at)
         early, usual, late = (
-            penalty(course.late, t, deadline) for t in (*moments, submission.time)
+            penalty(course.late, moment, deadline) for moment in arrival(submission, decisions)
         )
-        if ruling and submission.time <= ruling.time:
-            early = usual = late = late if ruling.kind == "late" else early
         points = value(counted) if counted else 0
         return SubmissionScore(
             submission=submission,

@@ -55,7 +55,7 @@ def check_thresholds(grader: Grader, lab: Lab, folder: Path, *, retry: bool) -> 
     environment = grader.environment()
     key = hashlib.sha256(f"{environment.runner} {version_of(lab)}".encode()).hexdigest()[:16]
     stored = []
-    for path in folder.glob(f"{lab.name}-{key}-*.json"):
+    for path in folder.glob(f"{lab.key}-{key}-*.json"):
         with suppress(UsageError):  # a damaged record is ignored, so the check runs again
             stored.append(read_json(path, ThresholdCheck))
     latest = max(stored, key=lambda each: each.time, default=None)
@@ -69,7 +69,7 @@ def check_thresholds(grader: Grader, lab: Lab, folder: Path, *, retry: bool) -> 
             break
     found = ThresholdCheck(environment=environment, lab=lab.name, claims=claims)
     if claims[-1].holds is not None:
-        path = folder / f"{lab.name}-{key}-{found.time:%Y%m%dT%H%M%S}.json"
+        path = folder / f"{lab.key}-{key}-{found.time:%Y%m%dT%H%M%S}.json"
         write_atomically(path, found.model_dump_json(indent=1).encode())
     return found
 

@@ -21,6 +21,7 @@ _STAFF = "For instructors and authors"
 # Each command's module, its name there, and its panel in the help.
 _COMMANDS = {
     "list": ("student.commands.list_labs", "list_labs", _STUDY),
+    "start": ("student.commands.start", "start", _STUDY),
     "grade": ("student.commands.grade", "grade", _STUDY),
     "watch": ("student.commands.watch", "watch", _STUDY),
     "test": ("student.commands.project", "run_tests", _STUDY),

@@ -69,13 +69,15 @@ def _load_lab(root: Path, course: CourseManifest, unit: Unit, entry: LabEntry) -
     manifest = read_toml(folder / "lab.toml", LabManifest)
     bonus = course.expert_bonus if entry.expert_bonus is None else entry.expert_bonus
     where = f"{root / 'course.toml'}: {entry.name}"
-    if manifest.kind == "project":
-        if solution_suffix(folder) != "/":
-            raise UsageError(f"{folder}: a project's starter is the folder baseline/.")
+    if manifest.kind == "project" and solution_suffix(folder) != "/":
+        raise UsageError(f"{folder}: a project's starter is the folder baseline/.")
+    if manifest.kind == "diagnosis" and solution_suffix(folder) == "/":
+        raise UsageError(f"{folder}: a diagnosis lab's solution is one file, not a folder.")
+    if manifest.kind != "drill":
         if entry.expert_bonus:
-            raise UsageError(f"{where}: a project has no expert_bonus. Its score is continuous.")
+            raise UsageError(f"{where}: a {manifest.kind} has no expert_bonus.")
         bonus = 0
-    elif entry.checkpoint:
+    if entry.checkpoint and manifest.kind != "project":
         raise UsageError(f"{where}: only a project can have a checkpoint.")
     deadline, checkpoint = entry.deadline or unit.deadline, entry.checkpoint
     return Lab(

@@ -12,7 +12,7 @@ from perflab.course.settings import AnyCase, Level, Moment, Settings, Share
 LabName = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9-]{0,63}$"), AnyCase]
 Architecture = Annotated[Literal["x86_64", "aarch64"], AnyCase]
 Sanitizer = Literal["address", "thread"]
-LabKind = Literal["drill", "project"]
+LabKind = Literal["drill", "diagnosis", "project"]
 MetricKind = Literal["speedup", "accuracy"]
 Points = Annotated[float, Field(ge=0, strict=True)]
 
@@ -98,6 +98,7 @@ class LabManifest(Settings):
     targets: dict[Architecture, LabTargets] = Field(default_factory=dict)
     score: ScoreScale | None = None
     milestones: tuple[Milestone, ...] = ()
+    cause_weight: Share | None = None  # a diagnosis lab's share of the points for naming the causes
 
     @property
     def sanitizers(self) -> tuple[Sanitizer, ...]:
@@ -108,10 +109,14 @@ class LabManifest(Settings):
 
     @model_validator(mode="after")
     def _check_tables_of_its_kind(self) -> Self:
-        if self.kind == "drill" and (self.score or self.milestones):
+        if self.kind != "project" and (self.score or self.milestones):
             raise ValueError('score and milestones: only a lab with kind = "project" has them')
-        if self.kind == "drill" and not self.targets:
-            raise ValueError("targets: a drill needs them, for at least one architecture")
+        if self.kind != "project" and not self.targets:
+            raise ValueError(f"targets: a {self.kind} needs them, for at least one architecture")
+        if (self.kind == "diagnosis") != (self.cause_weight is not None):
+            raise ValueError('cause_weight and kind = "diagnosis" need each other')
+        if self.kind == "diagnosis" and (not self.thresholds or self.thresholds.expert):
+            raise ValueError("thresholds: a diagnosis lab has one for pass, and none for expert")
         if self.kind == "project" and (self.targets or self.thresholds or not self.score):
             raise ValueError("a project has [score] in place of [targets] and [thresholds]")
         if self.kind == "project" and self.metric != "speedup":

@@ -1,4 +1,4 @@
-"""The names of a lab's files. Standard library only: the wheel's build and CMake import this."""
+"""The names of a lab's files."""
 
 import os
 import re

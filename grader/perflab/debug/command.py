@@ -12,7 +12,7 @@ from perflab.errors import UsageError
 from perflab.grading.result import Finding, Outcome
 from perflab.grading.store import AttemptStore
 from perflab.ui import options, terminal
-from perflab.ui.context import native_toolchain, open_course, open_grader, read_solution
+from perflab.ui.context import native_toolchain, open_course, open_grader, open_solution
 from perflab.ui.terminal import plain, say, short_path, status, warn
 from perflab.ui.verdict import render_finding
 from perflab.workbench.building import Builder
@@ -28,8 +28,7 @@ def debug(
 ) -> None:
     """Replay the failing case in an unoptimised build, under gdb if this is a terminal."""
     course = open_course()
-    chosen = course.lab(lab)
-    source = read_solution(chosen, solution)
+    chosen, source = open_solution(course, lab, solution)
     if case is not None and not CASE_PATTERN.fullmatch(case):
         raise UsageError("--case takes a case's ID, such as size9-seed27-calls1.")
     grader = open_grader(course, container=False)

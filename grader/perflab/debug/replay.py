@@ -105,7 +105,7 @@ def build_replay(builder: Builder, lab: Lab, source: Submission, case: str, buil
     whole: list[str | Path] = ["-Wl,--whole-archive", *archives, "-Wl,--no-whole-archive"]
     paths = {file: lab.root / source.path_of(file) for file in source.files}
     lines = {path.name: len(source.files[file].splitlines()) for file, path in paths.items()}
-    units = [paths[unit] for unit in source.units]
+    units = [*(paths[unit] for unit in source.units), *lab.write_variant()]
     rest: list[str | Path] = ["-xc++", *units, "-xnone", *whole, *recipe.libraries, "-o", program]
     builder.toolchain.status("compiling without optimisation")
     # As when grading, a file may rely on a header that it does not include.

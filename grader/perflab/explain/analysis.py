@@ -17,14 +17,14 @@ from perflab.explain.profiler import Measurement, PeakTimes, Profiler, hardware_
 from perflab.explain.simulation import SimulationError, simulate
 from perflab.explain.vectoriser import remarks
 from perflab.workbench import tools
-from perflab.workbench.programs import SolutionError, Variant
+from perflab.workbench.programs import SolutionError, Subject
 
 # The time budget for the whole analysis. Simulation runs last, and gets whatever remains.
 _SECONDS = 18
 Found = TypeVar("Found")
 
 
-def analyse(baseline: Variant, solution: Variant, workload: str | None = None) -> Explanation:
+def analyse(baseline: Subject, solution: Subject, workload: str | None = None) -> Explanation:
     deadline = time.monotonic() + _SECONDS
     lab, toolchain = baseline.lab, baseline.builder.toolchain
     events = hardware_events(toolchain.host.architecture)
@@ -32,10 +32,10 @@ def analyse(baseline: Variant, solution: Variant, workload: str | None = None) -
     parts = ["rig.study", "rig.sharing"] if len(cpus) > 1 else ["rig.study"]
     baseline.builder.build("rig", *parts, f"{lab.name}.rig")
     toolchain.status("compiling")
-    profilers = [Profiler(variant, cpus) for variant in (baseline, solution)]
+    profilers = [Profiler(subject, cpus) for subject in (baseline, solution)]
     _for_both(lambda side: profilers[side].build())
-    if lab.is_project:
-        deadline = time.monotonic() + _SECONDS  # its many files take long to compile
+    if lab.manifest.kind != "drill":
+        deadline = time.monotonic() + _SECONDS  # a longer program takes long to compile
     workloads = profilers[0].workloads()
     chosen = _workload_index(workloads, workload, lab.name)
     profilers = [replace(profiler, workload=chosen) for profiler in profilers]
@@ -67,7 +67,10 @@ def analyse(baseline: Variant, solution: Variant, workload: str | None = None) -
     if not shutil.which("objdump"):
         notes.append(tools.BINUTILS.advice())
     before, after = _for_both(lambda side: _evidence(profilers[side], measured[side], counts[side]))
-    old_causes, new_causes = causes(before, after, lab.manifest.item) if timed else ([], [])
+    concludes = timed and not lab.is_diagnosis
+    old_causes, new_causes = causes(before, after, lab.manifest.item) if concludes else ([], [])
+    if lab.is_diagnosis:
+        notes.append("In a diagnosis lab, these are only measurements. The conclusions are yours.")
     if lab.is_project and not lab.is_starter(solution.source):
         # By now the starter's costs are history, and all of the solution's matter.
         own_causes = causes(after, after, lab.manifest.item)[0]
@@ -82,6 +85,7 @@ def analyse(baseline: Variant, solution: Variant, workload: str | None = None) -
         counted_by=counted_by,
         timed=timed,
         is_project=lab.is_project,
+        is_diagnosis=lab.is_diagnosis,
         grade_command=solution.grade_command,
         is_starter=lab.is_starter(solution.source),
         right_answer=right_answer,
@@ -117,7 +121,7 @@ def _count_events(
     seconds: int,
     notes: list[str],
 ) -> tuple[Literal["hardware", "simulation"] | None, list[Counts]]:
-    """Returns how events were counted, and the counts for one call of each variant."""
+    """Returns how events were counted, and the counts for one call of each subject."""
     counts: list[Counts] = [
         {
             event: total / len(each.nanoseconds)
@@ -136,17 +140,17 @@ def _count_events(
         return None, [{}, {}]
 
     def simulated(side: int) -> Counts:
-        variant = profilers[side].variant
-        if variant.lab.is_project and side == 0:
-            return {}  # a project's starter would take most of the time
-        allowed = sorted(variant.builder.toolchain.host.allowed)
+        subject = profilers[side].subject
+        if subject.lab.manifest.kind != "drill" and side == 0:
+            return {}  # the starter of a longer program would take most of the time
+        allowed = sorted(subject.builder.toolchain.host.allowed)
         # Each simulation gets a CPU of its own, on which its threads take turns.
         cpus = [allowed[side % len(allowed)]] * len(profilers[side].cpus)
         profiler = replace(profilers[side], cpus=cpus)
         try:
             return simulate(profiler, median(measured[side].nanoseconds), seconds)
         except SimulationError as error:
-            notes.append(f"The {variant.side} was not simulated: {error}.")
+            notes.append(f"The {subject.side} was not simulated: {error}.")
             return {}
 
     counts = _for_both(simulated)
@@ -154,7 +158,7 @@ def _count_events(
 
 
 def _evidence(profiler: Profiler, measured: Measurement, counts: Counts) -> Evidence:
-    variant = profiler.variant
+    subject = profiler.subject
     for_call: Counts = counts | {
         "page_faults": median(measured.page_faults),
         "allocations": measured.allocations,
@@ -162,15 +166,15 @@ def _evidence(profiler: Profiler, measured: Measurement, counts: Counts) -> Evid
     }
     nanoseconds = median(measured.nanoseconds) / measured.items
     sampled = (
-        profile(variant, profiler.program, measured.stacks) if shutil.which("objdump") else None
+        profile(subject, profiler.program, measured.stacks) if shutil.which("objdump") else None
     )
-    file = sampled.file if sampled else variant.source.path_of(variant.source.units[0])
+    file = sampled.file if sampled else subject.source.path_of(subject.source.units[0])
     own_threads = len(profiler.cpus) > 1 and not measured.driver_runs_threads
     busy_cores = max(1, measured.busy_cores) if own_threads else len(profiler.cpus)
     report = profiler.remarks_file.read_text(errors="replace")
     if sampled:
         others = [
-            each.with_fields(remarks=remarks(report, str(variant.lab.root / each.file)))
+            each.with_fields(remarks=remarks(report, str(subject.lab.root / each.file)))
             for each in sampled.other_files
         ]
         sampled = sampled.with_fields(other_files=others)
@@ -181,7 +185,7 @@ def _evidence(profiler: Profiler, measured: Measurement, counts: Counts) -> Evid
         counts={event: count / measured.items for event, count in for_call.items()},
         subnormals=measured.subnormals,
         profile=sampled,
-        remarks=remarks(report, str(variant.lab.root / file)),
+        remarks=remarks(report, str(subject.lab.root / file)),
     )
 
 

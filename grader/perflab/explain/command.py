@@ -7,7 +7,7 @@ from perflab.explain.report import explanation_page, render_explanation
 from perflab.files import write_atomically
 from perflab.ui import options, terminal
 from perflab.ui.terminal import print_json, say, short_path
-from perflab.workbench.opening import open_variants
+from perflab.workbench.opening import open_subjects
 
 
 def explain(
@@ -22,7 +22,7 @@ def explain(
     json: options.Json = False,
 ) -> None:
     """Show where your solution's time goes, and why."""
-    with open_variants(lab, solution) as (baseline, own):
+    with open_subjects(lab, solution) as (baseline, own):
         explanation = analyse(baseline, own, workload)
     page = own.lab.root / "results" / "explain" / f"{own.lab.name}.html"
     write_atomically(page, explanation_page(explanation).encode(errors="replace"))

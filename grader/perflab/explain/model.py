@@ -35,7 +35,7 @@ class Instruction(Record):
     address: int
     text: str
     place: str  # such as solution.cpp:12
-    line: int | None  # in the variant's own file
+    line: int | None  # in the subject's own file
     share: float
 
 
@@ -56,7 +56,7 @@ class Remark(Record):
 class Flame(Record):
     name: str
     share: float
-    own: bool  # from one of the variant's files
+    own: bool  # from one of the subject's files
     children: list["Flame"]
 
 
@@ -117,6 +117,7 @@ class Explanation(Versioned):
     counted_by: Literal["hardware", "simulation"] | None
     timed: bool  # False if the lab is graded on accuracy, when no causes are named
     is_project: bool = False
+    is_diagnosis: bool = False  # if so, no causes are named either
     grade_command: str
     is_starter: bool
     right_answer: bool

@@ -8,6 +8,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import TypeVar
 
+from perflab.explain.inlining import with_inlined_functions
 from perflab.explain.model import (
     CpuProfile,
     Flame,
@@ -18,7 +19,7 @@ from perflab.explain.model import (
     SourceLine,
 )
 from perflab.workbench.binary import Binary, Frame, short_name
-from perflab.workbench.programs import Variant
+from perflab.workbench.programs import Subject
 
 # The rig's own frames, which lie below the driver's on every thread.
 _RIG = re.compile(r"(^|::)(timed_call|Team::help|sampled_thread)$")
@@ -29,12 +30,13 @@ _NARROWEST_FLAME = 0.004
 _LONGEST_LOOP = 56
 _LEAST_FILE_SHARE = 0.03
 Key = TypeVar("Key")
+Place = TypeVar("Place")
 
 
-def profile(variant: Variant, program: Path, stacks: Sequence[Sequence[int]]) -> CpuProfile | None:
+def profile(subject: Subject, program: Path, stacks: Sequence[Sequence[int]]) -> CpuProfile | None:
     binary = Binary(program)
     frames = binary.frames(address for stack in stacks for address in stack)
-    own = {str(path): file for file, path in variant.paths.items()}
+    own = {str(path): file for file, path in subject.paths.items()}
 
     def has(pattern: re.Pattern[str], address: int) -> bool:
         return any(pattern.search(frame.function) for frame in frames[address])
@@ -51,6 +53,11 @@ def profile(variant: Variant, program: Path, stacks: Sequence[Sequence[int]]) ->
         next((at for at in stack if _own_frame(frames[at], own)), stack[0]) for stack in kept
     )
     shares = {address: count / len(kept) for address, count in charged.items()}
+    architecture = subject.builder.toolchain.host.architecture
+    by_symbol = _totals(shares, binary.function_at)
+    hot = (each for each, share in by_symbol.items() if each and share >= _LEAST_FILE_SHARE)
+    nearby = binary.frames(at for each in hot for at in binary.instructions(each, architecture))
+    frames = with_inlined_functions(frames, nearby.values(), own)
     by_frame: dict[Frame, float] = defaultdict(float)
     for address, share in shares.items():
         if frame := _own_frame(frames[address], own):
@@ -68,7 +75,7 @@ def profile(variant: Variant, program: Path, stacks: Sequence[Sequence[int]]) ->
     by_function = _totals(by_frame, lambda frame: (frame.function, frame.file))
 
     def lines_of(path: str) -> list[SourceLine]:
-        texts = variant.source.files[own[path]].splitlines()
+        texts = subject.source.files[own[path]].splitlines()
         return [
             SourceLine(
                 number=n, text=text.decode("utf-8-sig", "replace"), share=by_line.get((path, n), 0)
@@ -77,11 +84,11 @@ def profile(variant: Variant, program: Path, stacks: Sequence[Sequence[int]]) ->
         ]
 
     return CpuProfile(
-        file=variant.source.path_of(own[hottest]),
+        file=subject.source.path_of(own[hottest]),
         samples=len(kept),
         lines=lines_of(hottest),
         other_files=[
-            SourceFile(file=variant.source.path_of(own[path]), lines=lines_of(path), remarks=[])
+            SourceFile(file=subject.source.path_of(own[path]), lines=lines_of(path), remarks=[])
             for path, share in by_file.items()
             if path != hottest and share >= _LEAST_FILE_SHARE
         ],
@@ -89,17 +96,17 @@ def profile(variant: Variant, program: Path, stacks: Sequence[Sequence[int]]) ->
             OwnFunction(name=name, file=own[path], share=share)
             for (name, path), share in list(by_function.items())[:20]
         ],
-        loop=_hot_loop(variant, binary, shares, hottest),
+        loop=_hot_loop(subject, binary, shares, hottest),
         flame=_flame("all", False, paths, len(kept), own),
         functions={name: count / len(kept) for name, count in leaves.most_common(20)},
     )
 
 
-def _totals(shares: Mapping[Frame, float], key: Callable[[Frame], Key]) -> dict[Key, float]:
-    """Adds up the shares of the frames that have the same key. The largest total comes first."""
+def _totals(shares: Mapping[Place, float], key: Callable[[Place], Key]) -> dict[Key, float]:
+    """Adds up the shares of the places that have the same key. The largest total comes first."""
     totals: dict[Key, float] = defaultdict(float)
-    for frame, share in shares.items():
-        totals[key(frame)] += share
+    for place, share in shares.items():
+        totals[key(place)] += share
     return dict(sorted(totals.items(), key=lambda item: -item[1]))
 
 
@@ -125,7 +132,7 @@ def _flame(
 
 
 def _hot_loop(
-    variant: Variant, binary: Binary, shares: Mapping[int, float], own_file: str
+    subject: Subject, binary: Binary, shares: Mapping[int, float], own_file: str
 ) -> HotLoop | None:
     by_function = {function: 0.0 for at in shares if (function := binary.function_at(at))}
     for address, share in shares.items():
@@ -134,7 +141,7 @@ def _hot_loop(
     if not by_function:
         return None
     hottest = max(by_function, key=lambda function: by_function[function])
-    code = binary.instructions(hottest, variant.builder.toolchain.host.architecture)
+    code = binary.instructions(hottest, subject.builder.toolchain.host.architecture)
     addresses, is_loop = choose_loop(code, shares)
     frames = binary.frames(addresses)
     instructions = []

@@ -9,9 +9,10 @@ from typing import Any
 
 from perflab.explain.model import Counts, Event
 from perflab.records import Record
-from perflab.workbench.programs import Variant
+from perflab.workbench.programs import Subject
 
 _ALLOCATORS = ("malloc", "calloc", "realloc", "aligned_alloc", "posix_memalign")
+_SAMPLER_HOOKS = ("pthread_create", "_Unwind_Find_FDE")
 _LOCKS = ("pthread_mutex_lock", "pthread_rwlock_rdlock", "pthread_rwlock_wrlock")
 _SECONDS = 6
 
@@ -49,25 +50,25 @@ class PeakTimes(Record):
 
 @dataclass(frozen=True)
 class Profiler:
-    variant: Variant
+    subject: Subject
     cpus: Sequence[int]
     workload: int = 0
 
     @property
     def remarks_file(self) -> Path:
-        return self.variant.folder / f"{self.variant.side}.remarks"
+        return self.subject.folder / f"{self.subject.side}.remarks"
 
     @property
     def program(self) -> Path:
-        return self.variant.folder / f"{self.variant.side}-study"
+        return self.subject.folder / f"{self.subject.side}-study"
 
     def build(self) -> None:
         self.remarks_file.write_text("")  # GCC appends
-        code = self.variant.compile("study", f"-fopt-info-vec-optimized-missed={self.remarks_file}")
-        simulator = self.variant.lab.root / "grader/harness/workbench/study/simulator.cpp"
+        code = self.subject.compile("study", f"-fopt-info-vec-optimized-missed={self.remarks_file}")
+        simulator = self.subject.lab.root / "grader/harness/workbench/study/simulator.cpp"
         # Static, so that the C library's own calls are wrapped, and no address varies.
-        options = ["-static", *(f"-Wl,--wrap={name}" for name in (*_ALLOCATORS, "pthread_create"))]
-        self.variant.link(self.program.name, "rig.study", *code, simulator, *options)
+        options = ["-static", *(f"-Wl,--wrap={name}" for name in (*_ALLOCATORS, *_SAMPLER_HOOKS))]
+        self.subject.link(self.program.name, "rig.study", *code, simulator, *options)
 
     def workloads(self) -> list[str]:
         """Returns the names of the timed workloads, or none if the lab has only one."""
@@ -83,9 +84,9 @@ class Profiler:
 
     def sharing(self) -> Counts:
         """Counts the locks, atomics and shared cache lines in one call of a threaded lab."""
-        code = self.variant.compile("sharing", "-fsanitize=thread", "-g0")
+        code = self.subject.compile("sharing", "-fsanitize=thread", "-g0")
         wraps = (f"-Wl,--wrap={name}" for name in _LOCKS)
-        program = self.variant.link(f"{self.variant.side}-sharing", "rig.sharing", *code, *wraps)
+        program = self.subject.link(f"{self.subject.side}-sharing", "rig.sharing", *code, *wraps)
         counts: Counts = self._run(program)
         return counts
 
@@ -95,11 +96,11 @@ class Profiler:
 
     @cached_property
     def _report(self) -> Path:
-        return self.variant.folder / f"{self.variant.side}.json"
+        return self.subject.folder / f"{self.subject.side}.json"
 
     def _run(self, program: Path, *arguments: str) -> Any:
         self._report.unlink(missing_ok=True)
-        finished = self.variant.builder.run(*self.command(program, *arguments), seconds=_SECONDS)
+        finished = self.subject.builder.run(*self.command(program, *arguments), seconds=_SECONDS)
         if finished.status != 0 or not self._report.exists():
-            raise self.variant.failure(finished)
+            raise self.subject.failure(finished)
         return json.loads(self._report.read_text())

@@ -1,6 +1,7 @@
 """`explain`'s summary for the terminal, and its page."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from rich import box
@@ -52,7 +53,7 @@ def _sides(explanation: Explanation) -> dict[str, Evidence]:
     """Returns the columns to show. The starter gets one, as two would differ only by noise."""
     if explanation.is_starter:
         return {"Starter": explanation.solution}
-    if explanation.is_project:
+    if explanation.is_project or explanation.is_diagnosis:
         return {"Solution": explanation.solution}
     return {"Baseline": explanation.baseline, "Solution": explanation.solution}
 
@@ -130,11 +131,12 @@ def _hot_lines(evidence: Evidence) -> list[str]:
     ]
 
 
-def _hot_functions(evidence: Evidence) -> list[OwnFunction]:
-    """Lists them only for a solution of several files, where a few lines do not tell the story."""
-    if evidence.profile is None or len({each.file for each in evidence.profile.own_functions}) < 2:
+def _hot_functions(explanation: Explanation, evidence: Evidence) -> list[OwnFunction]:
+    """Lists them only for a longer program, where a few lines do not tell the story."""
+    functions = evidence.profile.own_functions if evidence.profile else []
+    if len({each.file for each in functions}) < 2 and not explanation.is_diagnosis:
         return []
-    return [each for each in evidence.profile.own_functions[:8] if each.share >= 0.02]
+    return [each for each in functions[:8] if each.share >= 0.02]
 
 
 def _workload_text(explanation: Explanation) -> str:
@@ -159,7 +161,7 @@ def explanation_page(explanation: Explanation) -> str:
         ipc=_describe_ipc,
         limit=_limit_text(explanation),
         workload=_workload_text(explanation),
-        hot_functions=_hot_functions,
+        hot_functions=partial(_hot_functions, explanation),
     )
 
 
@@ -176,9 +178,11 @@ def _blocks(explanation: Explanation) -> Iterator[RenderableType]:
     yield from _section("What stands out in the baseline", old)
     solution = explanation.solution
     new = [_render_cause(cause, with_change=False) for cause in explanation.new_causes if edited]
-    sentences = filter(None, (_describe_ipc(solution, explanation.item), _limit_text(explanation)))
+    ipc = "" if explanation.is_diagnosis else _describe_ipc(solution, explanation.item)
+    sentences = filter(None, (ipc, _limit_text(explanation)))
     yield from _section("The solution", [*new, *map(plain, sentences)])
-    functions = [plain(f"{f.share:4.0%}  {f.name} ({f.file})") for f in _hot_functions(solution)]
+    hottest = _hot_functions(explanation, solution)
+    functions = [plain(f"{each.share:4.0%}  {each.name} ({each.file})") for each in hottest]
     yield from _section("Its hottest functions, with the library code that they run", functions)
     title = "Its hottest lines (a slow instruction's time often shows on the next one)"
     yield from _section(title, list(map(plain, _hot_lines(solution))))

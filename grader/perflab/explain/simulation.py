@@ -39,7 +39,7 @@ def simulate(profiler: Profiler, call_nanoseconds: float, seconds: int) -> Count
     ]
     warmth = "warm" if call_nanoseconds < _LONGEST_WARMED_NANOSECONDS else "cold"
     command = profiler.command(profiler.program, "simulate", warmth)
-    finished = profiler.variant.builder.run(*valgrind, *command, seconds=seconds)
+    finished = profiler.subject.builder.run(*valgrind, *command, seconds=seconds)
     if finished.killed:
         raise SimulationError(f"that would take over {seconds} s")
     if finished.status != 0:

@@ -63,6 +63,8 @@ def run_checks(
     if defect := source.defect():
         copy = "cp -rT" if lab.suffix == "/" else "cp"
         restore = f"To start again: {copy} {lab.starter().name} {lab.slot_name}"
+        if lab.is_diagnosis:
+            restore = f"To start again: ./perflab start {lab.name} --id ID"
         message = f"{source.name} {defect}."
         step = restore if defect in ("is missing", "is empty") else ""
         raise RejectedError(Finding(outcome=Outcome.BUILD_ERROR, message=message, next_step=step))

@@ -38,12 +38,12 @@ class Compiler:
         flags += [f"-I{KIT}", *self.options]
         return ["prlimit", *most, "--core=0", recipe.compiler, *flags, *arguments]
 
-    def linking(self, build: Build) -> list[str]:
+    def linking(self, build: Build, output: str = "") -> list[str]:
         """Returns the arguments that link the preceding files into a worker."""
         # Link the whole archive, so a submission's main() is an error and cannot replace ours.
         driver = ["-Wl,--whole-archive", f"{KIT}/driver-{build}.a", "-Wl,--no-whole-archive"]
         driver += ["-Wl,--wrap=pthread_create"] if build == "optimised" else []
-        return [*driver, *self.kit.recipe.libraries, "-o", program(build)]
+        return [*driver, *self.kit.recipe.libraries, "-o", output or program(build)]
 
     def run(self, build: Build, *arguments: str, most_bytes: int = MAX_OUTPUT_BYTES) -> Finished:
         with self.sandbox.start(self.command(build, *arguments), self.kit.compile_seconds) as child:

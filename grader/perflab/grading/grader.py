@@ -9,6 +9,7 @@ from perflab.course.lab import Lab
 from perflab.course.submission import Submission
 from perflab.errors import GraderError, UnfitMachineError, UsageError
 from perflab.grading.checks import CheckedSubmission, RejectedError, run_checks
+from perflab.grading.diagnosis import points_with_causes, read_diagnosis, variant_finding
 from perflab.grading.measuring import measure
 from perflab.grading.profiles import RunnerProfile
 from perflab.grading.result import Finding, Outcome, Result
@@ -64,6 +65,8 @@ def finding_for(error: Exception) -> Finding:
 class Grader:
     toolchain: Toolchain
     profiles: Sequence[RunnerProfile] = ()
+    # Only for someone who has the staff's files anyway. A class marks causes when a lab closes.
+    marks_causes: bool = False
 
     def environment(self) -> Environment:
         return self.toolchain.environment_if_any()
@@ -73,10 +76,14 @@ class Grader:
 
     def grade(self, lab: Lab, source: Submission) -> Result:
         start = time.monotonic()
+        lab = lab.variant_of(source)
         criteria = self.criteria(lab)
-        finding = self.measure(lab, source, criteria)
-        if lab.is_starter(source) and finding.outcome not in (Outcome.UNSUPPORTED, Outcome.ERROR):
-            finding = _as_not_started(finding, lab)
+        if (finding := variant_finding(lab, source)) is None:
+            finding = self.measure(lab, source, criteria)
+            judged = finding.outcome not in (Outcome.UNSUPPORTED, Outcome.ERROR)
+            if lab.is_starter(source) and judged:
+                finding = _as_not_started(finding, lab)
+        diagnosis = read_diagnosis(lab, source, marked=self.marks_causes)
         if finding.outcome is Outcome.UNSUPPORTED and lab.manifest.if_unsupported:
             step = f"{finding.next_step} {lab.manifest.if_unsupported}".strip()
             finding = finding.with_fields(next_step=step)
@@ -92,7 +99,9 @@ class Grader:
             **dict(finding),
             lab=lab.name,
             kind=lab.manifest.kind,
-            points=lab.points_for(finding.tier, finding.credit),
+            variant=lab.variant_number,
+            diagnosis=diagnosis,
+            points=points_with_causes(lab, finding, diagnosis),
             points_possible=lab.points,
             targets=criteria.targets,
             thresholds=criteria.thresholds,

@@ -21,6 +21,7 @@ class Readiness(Record):
 
 
 def readiness(grader: Grader, lab: Lab, *, build: bool) -> Readiness:
+    lab = lab.variants[0]
     criteria = grader.criteria(lab)
     sanitizers_work, obstacle = None, criteria.unsupported
     try:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, PlainSerializer
 
@@ -158,6 +158,12 @@ class Series(Record):
     values: list[int]
 
 
+class Answer(Record):
+    name: str
+    actual: str
+    expected: str
+
+
 class AccuracyTrial(Record):
     """One trial of accuracy, with the feedback that its lab gives."""
 
@@ -168,11 +174,30 @@ class AccuracyTrial(Record):
     stages: list[Stage]
     histogram_title: str
     histogram: list[Series]
+    answers: list[Answer] = Field(default_factory=list)  # in words, one for each of `expected`
 
     @property
     def accuracy(self) -> float:
         pairs = zip(self.expected, self.actual, strict=False)
         return sum(wanted == got for wanted, got in pairs) / len(self.expected)
+
+
+Mark = Literal["right", "wrong cause", "wrong function"]
+
+
+class NamedCause(Record):
+    cause: str
+    function: str
+    mark: Mark | None = None
+
+
+class Diagnosis(Record):
+    """The causes that a solution names."""
+
+    wanted: int
+    named: list[NamedCause]
+    problems: list[str]  # about lines that could not be read
+    credit: float | None = None  # the share of the causes' points, if they were marked
 
 
 class Finding(Record):
@@ -216,6 +241,8 @@ class Finding(Record):
 class Result(Finding):
     lab: str
     kind: LabKind = "drill"
+    variant: int | None = None
+    diagnosis: Diagnosis | None = None
     points: Points
     points_possible: Points | None = None  # without any bonus
     targets: Targets

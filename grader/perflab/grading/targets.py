@@ -69,14 +69,14 @@ def speedup_criteria(
 ) -> Criteria:
     """Returns a profile's targets if it matches this runner and lab version, else the defaults."""
     defaults = default_criteria(lab, environment.architecture)
-    having = [profile for profile in profiles if lab.name in profile.labs]
+    having = [profile for profile in profiles if lab.key in profile.labs]
     if not having:
         return defaults
     # This machine's own profile, or else the one that official grades most likely come from.
     profile = max(
-        having, key=lambda p: (p.fits(environment), p.environment.container, p.labs[lab.name].time)
+        having, key=lambda p: (p.fits(environment), p.environment.container, p.labs[lab.key].time)
     )
-    calibration = profile.labs[lab.name]
+    calibration = profile.labs[lab.key]
     if calibration.fingerprint != lab.fingerprint:
         note = (
             f"The profile of {profile.runner} is for another version of this lab, so the default "
@@ -104,6 +104,4 @@ def lacks_its_calibration(
     """Whether default targets would replace calibrated ones, which an official grade forbids."""
     criteria = criteria_for(lab, environment, profiles)
     by_targets = lab.manifest.metric == "speedup" and criteria.thresholds is None
-    return (
-        by_targets and not criteria.calibrated and any(lab.name in each.labs for each in profiles)
-    )
+    return by_targets and not criteria.calibrated and any(lab.key in each.labs for each in profiles)

@@ -25,6 +25,8 @@ Expectation = Literal[
 ]
 # A project's starter may earn this share of the points, as its distance depends on the CPU.
 _NEXT_TO_NOTHING = 0.05
+# Its best solution races itself, and the low end of that interval may be just under full marks.
+_NEXT_TO_ALL = 0.98
 # A stage of the staff's path may earn this much more or less than its milestone stands for.
 _NEAR_A_MILESTONE = 0.1
 _TRIES_WHEN_NOISY = 3
@@ -40,6 +42,7 @@ _ALLOWED_TIERS: dict[Expectation, set[Tier | None]] = {
 
 class Claim(Record):
     lab: str
+    variant: int | None = None
     file: str
     expected: Expectation
     holds: bool | None  # None if this machine could not tell
@@ -136,6 +139,8 @@ def holds(finding: Finding, expected: Expectation) -> bool | None:
     is_correct = finding.outcome in (Outcome.PASS, Outcome.BELOW_TARGET)
     if expected == "no points":
         return is_correct and (finding.credit or 0) <= _NEXT_TO_NOTHING
+    if expected == "expert" and finding.credit is not None:
+        return finding.credit >= _NEXT_TO_ALL
     return is_correct and finding.tier in _ALLOWED_TIERS.get(expected, ())
 
 
@@ -150,14 +155,21 @@ def _is_near_its_milestone(lab: Lab, file: str, finding: Finding) -> bool | None
 
 
 def claim(lab: Lab, source: Submission, expected: Expectation, finding: Finding | None) -> Claim:
-    file = source.name.removeprefix(f"labs/{lab.name}/")
+    file = source.name.removeprefix(f"{lab.own_folder}/")
     if finding is None:
         met, message = expected == "correct", "It passes every untimed check."
         return Claim(
-            lab=lab.name, file=file, expected=expected, holds=met, outcome=None, message=message
+            lab=lab.name,
+            variant=lab.variant_number,
+            file=file,
+            expected=expected,
+            holds=met,
+            outcome=None,
+            message=message,
         )
     return Claim(
         lab=lab.name,
+        variant=lab.variant_number,
         file=file,
         expected=expected,
         holds=_is_near_its_milestone(lab, file, finding)

@@ -142,7 +142,7 @@ class StaffAudit:
         figure = finding.of_staff if criteria.thresholds else finding.metric
         return AuditVerdict(
             lab=lab.name,
-            file=source.name.removeprefix(f"labs/{lab.name}/"),
+            file=source.name.removeprefix(f"{lab.own_folder}/"),
             expected=expected,
             condition=condition,
             outcome=finding.outcome,

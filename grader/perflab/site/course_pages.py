@@ -55,7 +55,8 @@ def navigation(course: Course) -> Navigation:
 
 
 def _label(lab: Lab) -> str:
-    return "Optional" if not lab.required else "Project" if lab.is_project else "Lab"
+    kind = lab.manifest.kind
+    return "Optional" if not lab.required else "Lab" if kind == "drill" else kind.capitalize()
 
 
 def course_path(course: Course) -> str:
@@ -136,7 +137,8 @@ def _reading_order(course: Course) -> Iterator[tuple[str, list[tuple[str | None,
 
 def listed_files(lab: Lab) -> list[str]:
     starter = lab.starter()
-    return [f"labs/{lab.name}/task.hpp", *map(starter.path_of, starter.files)]
+    starters = [] if lab.is_diagnosis else map(starter.path_of, starter.files)
+    return [f"labs/{lab.name}/task.hpp", *starters]
 
 
 def _lab_page(course: Course, lab: Lab) -> str:
@@ -153,6 +155,8 @@ def _lab_page(course: Course, lab: Lab) -> str:
         facts["Pass"] = f"{figures.share(thresholds.pass_)} of the reference's speed"
         if thresholds.expert:
             facts["Expert"] = f"{figures.share(thresholds.expert)} of the expert solution's speed"
+    if weight := manifest.cause_weight:
+        facts["Causes"] = f"{weight:.0%} of the points are for naming them"
     facts |= _project_facts(course, lab)
     for architecture, targets in manifest.targets.items():
         tiers = {"pass": targets.pass_, "expert": targets.expert}
@@ -166,6 +170,8 @@ def _lab_page(course: Course, lab: Lab) -> str:
     listings = [_listing(course.root, file) for file in listed_files(lab)]
     summary = "\n".join(f"- **{name}:** {fact}" for name, fact in facts.items())
     heading = f"## {LISTINGS_HEADING}"
+    if lab.is_diagnosis:
+        listings.append("Your variant's starter comes with `./perflab start`.")
     return "\n\n".join([f"# {_escape(manifest.title)}", summary, readme, heading, *listings]) + "\n"
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from perflab.course.course import load_course
+from perflab.files import MAX_SETTINGS_BYTES, read_text
 from perflab.site import course_pages, drawings
 from perflab.site.chapter import Chapter
 from perflab.site.gain_chart import gain_chart
@@ -43,7 +44,15 @@ def define_env(env: Any) -> None:
 
     for method in _OF_A_CHAPTER:
         env.macro(of_this_page(method), method)
+
+    def output(name: str) -> str:
+        """The file's first line says where it was recorded."""
+        text = read_text(root / "docs" / "measured" / "output" / f"{name}.txt", MAX_SETTINGS_BYTES)
+        title, _, printed = text.partition("\n")
+        return f'```text title="{title.strip()}"\n{printed.rstrip()}\n```'
+
     env.macro(labs)
+    env.macro(output)
     env.macro(partial(gain_chart, root), "gain")
     env.macro(drawings.widget)
     env.macro(partial(drawings.diagram, root), "diagram")

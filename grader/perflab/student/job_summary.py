@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from perflab import figures
 from perflab.grading.result import Outcome, Result
+from perflab.ui.diagnosis import diagnosis_summary
 from perflab.ui.terminal import printable
 
 # GitHub silently drops a summary of over 1 MiB, and all but ten annotations of each kind.
@@ -50,7 +51,10 @@ def job_summary(results: Sequence[Result]) -> str:
     for result in results:
         replay = f"./perflab debug {result.lab} --case {result.case.id}" if result.case else ""
         reached = "\n".join(f"[{' x'[each.reached]}] {each.name}" for each in result.milestones)
-        evidence = (reached, result.log, result.printed, "\n".join(result.warnings))
+        causes = []
+        if diagnosis := result.diagnosis:
+            causes = [diagnosis_summary(diagnosis), *diagnosis.problems]
+        evidence = (reached, *causes, result.log, result.printed, "\n".join(result.warnings))
         parts = (result.message, replay, *evidence, *result.notes, result.next_step)
         detail = printable("\n\n".join(filter(None, parts)))[:_MAX_DETAIL_CHARACTERS]
         # Markdown is not read inside a <pre> block.

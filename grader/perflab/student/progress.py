@@ -5,6 +5,7 @@ from datetime import datetime
 
 from perflab.course.lab import Lab
 from perflab.course.manifests import LabKind, MetricKind
+from perflab.grading.diagnosis import points_with_causes
 from perflab.grading.result import Metric, Outcome, Points, Share, Targets
 from perflab.grading.store import Attempt
 from perflab.records import Record
@@ -76,6 +77,6 @@ def progress(
         tier=tier,
         metric=best.metric if best else None,
         of_staff=best.of_staff if best else None,
-        points=lab.points_for(tier, best.credit if best else None),
+        points=points_with_causes(lab, best, results[-1].diagnosis) if best else 0,
         points_possible=lab.points,
     )

@@ -25,7 +25,7 @@ def build_program(
     """Compiles the files in place, with the grader's flags, unless nothing has changed."""
     main = lab.folder / f"{program}.cpp"
     if not main.is_file():
-        raise UsageError(f"{lab.name} has no {main.name}. Only a project comes with one.")
+        raise UsageError(f"{lab.name} has no {main.name}. Every project comes with one.")
     if defect := source.defect():
         warn(f"{source.name} {defect}.")
         raise typer.Exit(1)

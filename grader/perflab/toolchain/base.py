@@ -40,6 +40,8 @@ KIT = "../kit"
 COMMON_HEADERS = "../headers/common_headers.hpp"
 SUBMISSION = "../submission"
 
+_NO_BENCHMARK_LIBRARY = "This lab needs google-benchmark. Run `tools/setup.sh --workbench`."
+
 
 class Recipe(Record):
     """How to compile a submission exactly as CMake compiled the baseline."""
@@ -63,6 +65,16 @@ class Kit:
     def baseline_stamp(self) -> Path:
         """A file that exists once the baseline has passed the checks, until the kit is rebuilt."""
         return self.folder / "baseline-checked"
+
+
+def lab_command(lab: Lab) -> str:
+    """Returns the CMake command for the lab's kit, and writes a variant's files for it."""
+    settings = lab.manifest.model_dump(include={"kind", "needs", "build"}, exclude_none=True)
+    variant = {}
+    if lab.write_variant():
+        common = f"{lab.name}_common_{lab.common_build_digest[:12]}"
+        variant = {"NAME": lab.key, "VARIANT": lab.own_folder, "COMMON": common}
+    return cmake_command(lab.folder.relative_to(lab.root).as_posix(), settings, **variant)
 
 
 class Sandbox(ABC):
@@ -151,17 +163,17 @@ class Toolchain(ABC):
     def kit(self, lab: Lab) -> Kit:
         """Brings the lab's trusted parts up to date."""
         builds: tuple[Build, ...] = ("optimised", *lab.manifest.sanitizers)
-        folder = self.build_folder / "kits" / lab.name
+        folder = self.build_folder / "kits" / lab.key
         # Compare content, not dates: a file restored from an archive can be older than its object.
         lab_stamp = folder / f"lab-{lab.build_digest}"
         if not lab_stamp.exists():
             with self.lease_machine():
                 if not lab_stamp.exists():  # unless the run that we waited for has built it
                     self._clear_outdated(lab)
-                    workers = (f"{lab.name}.baseline.{build}" for build in builds)
-                    owner = lab.name if lab.manifest.build.flags else "flags"
+                    workers = (f"{lab.key}.baseline.{build}" for build in builds)
+                    owner = lab.key if lab.manifest.build.flags else "flags"
                     headers = (f"{owner}.{build}.headers" for build in builds)
-                    self._build(lab, f"{lab.name}.judge", *workers, *headers)
+                    self._build(lab, f"{lab.key}.judge", *workers, *headers)
                     lab_stamp.touch()
         recipe = read_json(folder / "recipe.json", Recipe)
         if recipe.protocol != PROTOCOL:
@@ -175,16 +187,16 @@ class Toolchain(ABC):
         if not lab.opponents:
             return {}
         self.kit(lab)
-        folder = self.build_folder / "opponents" / lab.name
+        folder = self.build_folder / "opponents" / lab.key
         paths = {tier: folder / Path(source.name).stem for tier, source in lab.opponents.items()}
         stamp = folder / f"staff-{lab.opponents_fingerprint}"
         if not stamp.exists():
             with self.lease_machine():
                 if not stamp.exists():
-                    objects = self.build_folder.glob(f"CMakeFiles/{lab.name}.opponent.*")
+                    objects = self.build_folder.glob(f"CMakeFiles/{lab.key}.opponent.*")
                     self._remove(folder, *objects)
                     self._build(
-                        lab, *(f"{lab.name}.opponent.{path.name}" for path in paths.values())
+                        lab, *(f"{lab.key}.opponent.{path.name}" for path in paths.values())
                     )
                     stamp.touch()
         return paths
@@ -196,7 +208,7 @@ class Toolchain(ABC):
             self.build_folder.mkdir(parents=True, exist_ok=True)
             harness_stamp.touch()
         for pattern in ("kits/{}", "opponents/{}", "CMakeFiles/{}.*"):
-            self._remove(*self.build_folder.glob(pattern.format(lab.name)))
+            self._remove(*self.build_folder.glob(pattern.format(lab.key)))
 
     def _remove(self, *folders: Path) -> None:
         self.build_folder.mkdir(parents=True, exist_ok=True)
@@ -206,9 +218,7 @@ class Toolchain(ABC):
 
     def _build(self, lab: Lab, *targets: str) -> None:
         # CMake configures only this lab, which takes a fraction of the time for all.
-        settings = lab.manifest.model_dump(include={"needs", "build"}, exclude_none=True)
-        command = cmake_command(lab.folder.relative_to(self.root).as_posix(), settings)
-        (self.build_folder / "labs.cmake").write_text(command)
+        (self.build_folder / "labs.cmake").write_text(lab_command(lab))
         options = ["-GNinja", "-DCMAKE_CXX_COMPILER=g++", "-DPERFLAB_FOR_GRADER=ON"]
         # Each job may take 250 MB.
         jobs = f"-j{min(len(self.host.allowed), 3)}"
@@ -229,6 +239,8 @@ class Toolchain(ABC):
                         log += line
                 if child.finish().status != 0:
                     self.require_build_tools()
+                    if "benchmark/benchmark.h: No such file" in log:
+                        raise UnfitMachineError(_NO_BENCHMARK_LIBRARY)
                     raise GraderError(f"The lab's own files did not build.\n{log[-4000:]}")
 
     @contextmanager

@@ -1,4 +1,4 @@
-"""Renders one accuracy trial: its stages, its histogram and the recovered bytes."""
+"""Renders one accuracy trial: its stages, its histogram and its answers."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -23,11 +23,28 @@ def render_score(score: AccuracyTrial) -> Iterator[RenderableType]:
         result = Text(f"{stage.right} of {stage.total}", style)
         stages.add_row(Text(f"stage {number}", "dim"), plain(stage.name), result)
     budget = f"{score.calls:,}; expert allows {score.expert_calls:,}"
-    stages.add_row(Text("calls", "dim"), budget)
-    yield stages
+    if score.expert_calls:
+        stages.add_row(Text("calls", "dim"), budget)
+    if stages.rows:
+        yield stages
     if any(series.values for series in score.histogram):
         yield Group(plain(score.histogram_title, "bold"), _histogram(score))
-    yield Group(Text("The bytes recovered, with wrong ones in brackets", "bold"), _bytes(score))
+    if score.answers:
+        yield _answers(score)
+    else:
+        yield Group(Text("The bytes recovered, with wrong ones in brackets", "bold"), _bytes(score))
+
+
+def _answers(score: AccuracyTrial) -> Table:
+    table = Table.grid(padding=(0, 2))
+    table.add_column()
+    for _ in range(2):
+        table.add_column(justify="right")
+    table.add_row("A typical trial", "yours", "true", style="bold")
+    for answer, wanted, got in zip(score.answers, score.expected, score.actual, strict=False):
+        mark = Text("right", "green") if wanted == got else Text("wrong", "red")
+        table.add_row(*map(plain, (answer.name, answer.actual, answer.expected)), mark)
+    return table
 
 
 def _histogram(score: AccuracyTrial) -> Table:

@@ -54,9 +54,19 @@ def read_solution(lab: Lab, path: Path | None) -> Submission:
     return Submission.read(path, bytes(shown).decode(errors="replace") + "/" * several)
 
 
-def open_grader(course: Course, *, container: bool) -> "Grader":
+def open_solution(course: Course, name: str, path: Path | None) -> tuple[Lab, Submission]:
+    """Returns a solution with its lab, or with the variant of that lab which it is for."""
+    lab = course.lab(name)
+    source = read_solution(lab, path)
+    lab = lab.variant_of(source)
+    if lab.is_diagnosis and lab.variant is None:
+        raise UsageError(lab.why_no_variant(source))
+    return lab, source
+
+
+def open_grader(course: Course, *, container: bool, marks_causes: bool = False) -> "Grader":
     toolchain = ContainerToolchain if container else NativeToolchain
-    return Grader(toolchain(course.root, Host(), status), load_profiles(course.root))
+    return Grader(toolchain(course.root, Host(), status), load_profiles(course.root), marks_causes)
 
 
 def native_toolchain(root: Path) -> NativeToolchain:

@@ -12,6 +12,7 @@ from rich.text import Text
 from perflab import figures
 from perflab.grading.result import Finding, Metric, Outcome, Result, Targets
 from perflab.ui.accuracy import render_score
+from perflab.ui.diagnosis import render_diagnosis
 from perflab.ui.mismatch import render_inputs, render_mismatch
 from perflab.ui.project import render_ladder, render_workloads
 from perflab.ui.terminal import plain, style_of
@@ -20,9 +21,11 @@ _BAR_WIDTH = 32
 
 
 def render_result(result: Result, width: int) -> RenderableType:
-    out_of = f" of {result.points_possible:g}" if result.credit and result.points_possible else ""
-    points = f"  {result.points:g}{out_of} points" if result.tier else ""
-    return _panel(result, result.lab, points, _blocks(result, width - 1))
+    in_parts = result.kind != "drill" and result.points_possible
+    out_of = f" of {result.points_possible:g}" if in_parts else ""
+    points = f"  {result.points:g}{out_of} points" if result.tier or result.points else ""
+    lab = f"{result.lab}, variant {result.variant}" if result.variant else result.lab
+    return _panel(result, lab, points, _blocks(result, width - 1))
 
 
 def render_finding(finding: Finding, lab: str, width: int) -> RenderableType:
@@ -42,20 +45,23 @@ def _blocks(result: Result, width: int) -> Iterator[RenderableType]:
     yield plain(result.message)
     if result.metric and result.kind == "project":
         yield render_ladder(result, result.metric)
-    if result.workloads and result.timing:
+    if len(result.workloads) > 1 and result.timing:
         yield render_workloads(result, result.timing.item)
     if result.metric:
         yield _measurements(result, result.metric)
     if result.score:
         yield from render_score(result.score)
     yield from _evidence(result, width)
+    if result.diagnosis:
+        yield render_diagnosis(result.diagnosis)
     for note in result.notes:
         yield Text.assemble(("Note: ", "bold"), plain(note))
     if result.next_step:
         yield Text.assemble(("Next: ", "bold"), plain(result.next_step))
     if result.case:
         yield Text.assemble(("Replay: ", "bold"), plain(_debug_command(result)))
-    if result.outcome in (Outcome.BELOW_TARGET, Outcome.NOT_STARTED):
+    has_program = result.kind != "diagnosis" or result.variant
+    if result.outcome in (Outcome.BELOW_TARGET, Outcome.NOT_STARTED) and has_program:
         # A target above 1 marks a speed-up lab. `result.metric` cannot tell: a noisy run has none.
         on_speed = result.kind == "project" or result.targets.pass_ > 1
         commands = ("explain", "hint") if on_speed else ("hint",)

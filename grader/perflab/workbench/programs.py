@@ -29,7 +29,7 @@ class SolutionError(Exception):
 
 
 @dataclass(frozen=True)
-class Variant:
+class Subject:
     builder: Builder
     lab: Lab
     side: Side
@@ -69,11 +69,12 @@ class Variant:
             for target in (part, f"{self.lab.name}.rig", "rig")
         ]
         whole: list[str | Path] = ["-Wl,--whole-archive", *archives, "-Wl,--no-whole-archive"]
-        self._gcc(*whole, *inputs, *self._recipe.libraries, "-o", self.folder / name)
+        data: list[str | Path] = [f"-I{self.lab.folder}", *self.lab.write_variant()]
+        self._gcc(*whole, *inputs, *data, *self._recipe.libraries, "-o", self.folder / name)
         return self.folder / name
 
     def failure(self, finished: Finished) -> Exception:
-        """Returns the exception to raise when one of this variant's programs has failed."""
+        """Returns the exception to raise when one of this subject's programs has failed."""
         # `timeout` dies of the signal that killed its command, or exits with 128 plus its number.
         number = -finished.status if finished.status < 0 else finished.status - 128
         if finished.killed or number == signal.SIGALRM:
@@ -115,8 +116,8 @@ class Variant:
         raise SolutionError(explain_build_error(failed, self.source, seconds))
 
 
-def variants(builder: Builder, lab: Lab, solution: Submission) -> tuple[Variant, Variant]:
+def subjects(builder: Builder, lab: Lab, solution: Submission) -> tuple[Subject, Subject]:
     return (
-        Variant(builder, lab, "baseline", lab.starter()),
-        Variant(builder, lab, "solution", solution),
+        Subject(builder, lab, "baseline", lab.starter()),
+        Subject(builder, lab, "solution", solution),
     )

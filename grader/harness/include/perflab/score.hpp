@@ -20,17 +20,26 @@ struct Series {
     std::vector<std::uint64_t> values;
 };
 
+// One of a trial's answers, in words.
+struct Answer {
+    std::string name;
+    std::string actual;
+    std::string expected;
+};
+
 struct Score {
     // The accuracy is the share of `expected` that `actual` matches.
     std::vector<std::uint8_t> expected;
     std::vector<std::uint8_t> actual;
-    // A trial counts towards expert only if it made at most expert_calls.
+    // A trial counts towards expert only if it made at most expert_calls. Zero hides both.
     std::size_t calls;
     std::size_t expert_calls;
 
-    std::vector<Stage> stages;
-    std::string histogram_title;
-    std::vector<Series> histogram;
+    std::vector<Stage> stages{};
+    std::string histogram_title{};
+    std::vector<Series> histogram{};
+    // If there are any, one for each element of `expected`. A report then shows these, not bytes.
+    std::vector<Answer> answers{};
 };
 
 }  // namespace perflab

@@ -58,6 +58,9 @@ struct Plan {
     // Untimed calls at the start of each round, from 1 to 4. A short call over megabytes of data
     // needs more: its second and third calls are still slower than the later ones.
     std::size_t warm_up_calls = 1;
+    // For a lab that is graded on accuracy and links a shared library: its workers may open files
+    // for reading, as sanitized builds always may.
+    bool loads_libraries = false;
 
     std::size_t items_per_call() const { return items == 0 ? timed_size : items; }
     std::size_t workload_count() const { return workloads.empty() ? 1 : workloads.size(); }

@@ -33,6 +33,9 @@ std::array<Stack, 4000> stacks;
 std::atomic<std::size_t> stacks_begun;
 std::atomic<bool> keeping;
 thread_local timer_t own_timer;
+// A throw looks up each frame under a lock, which a sample's own unwinding would wait for.
+thread_local volatile std::sig_atomic_t is_in_look_up;
+thread_local volatile std::sig_atomic_t owes_a_sample;
 
 _Unwind_Reason_Code note_frame(_Unwind_Context* context, void* argument) {
     Stack& stack = *static_cast<Stack*>(argument);
@@ -53,6 +56,10 @@ void arm(timer_t timer) {
 }
 
 void take_sample(int /*unused*/) {
+    if (is_in_look_up != 0) {
+        owes_a_sample = 1;
+        return;
+    }
     if (keeping) {
         if (const std::size_t slot = stacks_begun++; slot < stacks.size()) {
             _Unwind_Backtrace(note_frame, &stacks[slot]);
@@ -145,5 +152,17 @@ extern "C" int __wrap_pthread_create(pthread_t* thread, const pthread_attr_t* at
     return perflab::create_placed_thread(__real_pthread_create, thread, attributes,
                                          perflab::sampled_thread,
                                          new perflab::ThreadStart{routine, argument});
+}
+
+extern "C" const void* __real__Unwind_Find_FDE(void*, void*);
+extern "C" const void* __wrap__Unwind_Find_FDE(void* address, void* bases) {
+    perflab::is_in_look_up = 1;
+    const void* const found = __real__Unwind_Find_FDE(address, bases);
+    perflab::is_in_look_up = 0;
+    if (perflab::owes_a_sample != 0) {
+        perflab::owes_a_sample = 0;
+        std::raise(SIGPROF);
+    }
+    return found;
 }
 // NOLINTEND(bugprone-reserved-identifier)

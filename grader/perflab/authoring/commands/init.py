@@ -6,12 +6,15 @@ import typer
 
 from perflab.authoring.edition import (
     BUNDLED,
+    require_empty,
     stale_calibrations,
     unpublished,
     update_edition,
     write_edition,
 )
 from perflab.course.course import load_course
+from perflab.course.variant_generator import RECIPE_FILE, SEED_FILE, create_seed, has_seed
+from perflab.errors import UsageError
 from perflab.ui.context import course_root
 from perflab.ui.terminal import say, warn
 
@@ -24,6 +27,20 @@ def init(
 ) -> None:
     """Write the student edition: the course without staff files, and with its slots reset."""
     course = load_course(course_root() or BUNDLED)
+    if not update:
+        require_empty(folder)
+    if course.root == BUNDLED and any(lab.is_diagnosis for lab in course.labs):
+        warn(
+            "The diagnosis labs have the variants that this perflab was built with. For a class, "
+            "run `init` in your own copy of the repository, which makes private ones."
+        )
+    if _needs_a_seed(course.root, folder if update else None):
+        create_seed(course.root)
+        course = load_course(course.root)
+        warn(
+            f"Wrote {SEED_FILE}, from which the diagnosis labs' variants are made. Commit it in "
+            "your private copy: they cannot be graded without it, and it gives away their answers."
+        )
     stale = stale_calibrations(course)
     typed = shlex.quote(str(folder))
     if update:
@@ -48,3 +65,15 @@ def init(
         heading = "Left out, as neither course.toml, a lab nor the site's navigation names them:"
         lines = [heading, *(f"  {name}" for name in left), *lines]
     say("\n".join(lines))
+
+
+def _needs_a_seed(root: Path, edition: Path | None) -> bool:
+    """An edition that has variants already needs its own seed back, and not a new one."""
+    if has_seed(root) or not any(root.glob(f"labs/*/{RECIPE_FILE}")):
+        return False
+    if edition and any(edition.glob("labs/*/variants")):
+        raise UsageError(
+            f"Nothing was changed. The edition's variants were made from {SEED_FILE}, which is "
+            "missing. Restore it."
+        )
+    return True

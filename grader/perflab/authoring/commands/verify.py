@@ -3,14 +3,16 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from perflab.authoring.claim_lines import render_claim, render_claim_totals
+from perflab.authoring.claim_lines import render_claim, render_claim_totals, render_proof
 from perflab.authoring.mutation.report import render_lab_mutants, render_mutant_totals
 from perflab.authoring.mutation.survivors import run_mutants
+from perflab.authoring.variant_proof import VariantProof, prove, with_outliers_marked
 from perflab.course.course import Course
 from perflab.course.lab import Lab
 from perflab.errors import UnfitMachineError, UsageError
 from perflab.grading import verification
 from perflab.grading.result import worst_status
+from perflab.toolchain.base import Toolchain
 from perflab.ui import options, terminal
 from perflab.ui.context import open_course, open_grader
 from perflab.ui.terminal import plain, print_json, status, warn
@@ -25,6 +27,10 @@ def verify(
         bool,
         typer.Option("--mutants", help="Mutate the staff's solutions, and list the survivors."),
     ] = False,
+    variants: Annotated[
+        int,
+        typer.Option(min=1, metavar="N", help="How many of a diagnosis lab's variants to prove."),
+    ] = 3,
     container: options.Container = False,
     json: options.Json = False,
 ) -> None:
@@ -36,14 +42,15 @@ def verify(
             raise UsageError("--mutants runs the staff's own code natively. Drop --container.")
         _verify_mutants(course, chosen, json=json)
     # Listing them all first reports a lab's missing files before any time is spent.
-    expected = [(lab, verification.expectations(lab)) for lab in chosen]
+    expected = [(lab, verification.expectations(lab.sample(1)[0])) for lab in chosen]
     grader = open_grader(course, container=container)
     with status.about():
         environment = grader.environment()
-    claims = []
-    for lab, candidates in expected:
+    claims, proofs = [], []
+    for family, candidates in expected:
+        (lab,) = family.sample(1)
         if not json:
-            terminal.out.print(plain(lab.name, "bold"))
+            terminal.out.print(plain(lab.label, "bold"))
         for source, expectation in candidates:
             with status.about(source.name):
                 claims.append(
@@ -51,16 +58,29 @@ def verify(
                 )
             if not json:
                 terminal.out.print(render_claim(claims[-1]))
-    exit_status = worst_status(claim.exit_status for claim in claims)
+        if lab.is_diagnosis and not untimed:
+            proofs += _prove_variants(grader.toolchain, family.sample(variants), json=json)
+    found: list[verification.Claim | VariantProof] = [*claims, *proofs]
+    exit_status = worst_status(each.exit_status for each in found)
     if json:
-        print_json(
-            {"schema": 1, "environment": environment, "holds": exit_status == 0, "claims": claims}
-        )
+        details = {"holds": exit_status == 0, "claims": claims, "variants": proofs}
+        print_json({"schema": 1, "environment": environment, **details})
     else:
-        terminal.out.print(render_claim_totals(claims))
+        terminal.out.print(render_claim_totals([each.holds for each in found]))
     for lab in chosen:
         note_author_comments(lab)
     raise typer.Exit(exit_status)
+
+
+def _prove_variants(toolchain: Toolchain, labs: list[Lab], *, json: bool) -> list[VariantProof]:
+    proofs = []
+    for lab in labs:
+        with status.about(lab.label):
+            proofs.append(prove(toolchain, lab))
+    proofs = with_outliers_marked(proofs)
+    for proof in () if json else proofs:
+        terminal.out.print(render_proof(proof))
+    return proofs
 
 
 def _verify_mutants(course: Course, labs: list[Lab], *, json: bool) -> NoReturn:
@@ -72,7 +92,7 @@ def _verify_mutants(course: Course, labs: list[Lab], *, json: bool) -> NoReturn:
             continue
         try:
             with status.about(lab.name):
-                surveyed.append(run_mutants(toolchain, lab))
+                surveyed.append(run_mutants(toolchain, lab.sample(1)[0]))
         except UnfitMachineError as error:
             unfit = True
             warn(f"{lab.name} is left out. {error}")

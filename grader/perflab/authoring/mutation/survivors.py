@@ -57,7 +57,9 @@ class LabMutants(Record):
 def run_mutants(toolchain: Toolchain, lab: Lab) -> LabMutants:
     reasons = _harmless_reasons(lab)
     outcomes: dict[Mutant, MutantOutcome] = {}
-    for source in [*lab.staff("reference"), *lab.staff("expert")]:
+    # A variant's reference has only some of the fixes.
+    fixed = lab.staff("fair_all_fixed" if lab.is_diagnosis else "reference")
+    for source in [*fixed, *lab.staff("expert")]:
         outcomes |= _outcomes(toolchain, lab, source)
     survivors = [
         Survivor(name=m.name, line=m.line, slip=m.slip, harmless_because=reasons.get(m.name))

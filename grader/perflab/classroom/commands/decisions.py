@@ -19,7 +19,7 @@ from perflab.course.deadlines import parse_moment, resolve_moment
 from perflab.course.lab import Lab
 from perflab.errors import UsageError
 from perflab.ui import options
-from perflab.ui.terminal import say
+from perflab.ui.terminal import say, warn
 
 LabName = Annotated[str, typer.Argument(metavar="LAB")]
 Why = Annotated[str, typer.Option("--why", help="The reason, for the record. Staff only.")]
@@ -62,6 +62,12 @@ def _decide(
         raise UsageError(
             f"{decision.points:g} is too much: {lab.name} is worth {lab.points:g} points, and "
             f"{lab.most_points:g} with the bonus. Give the score in points, not as a percentage."
+        )
+    causes = scorer.lab_score(store.record(student), lab).causes
+    if decision.until and causes and causes.closed:
+        warn(
+            f"{lab.name} had closed, so a feedback page may already have shown its answers. This "
+            "extension lets the student name the causes again. `class withdraw` cancels it."
         )
     store.add(student, decision)
     lab_score = scorer.lab_score(store.record(student), lab)

@@ -3,6 +3,7 @@ from typing import Annotated
 
 import typer
 
+from perflab.classroom.cause_marking import mark_causes
 from perflab.classroom.commands import shared
 from perflab.classroom.grading_run import grade_backlog
 from perflab.classroom.queue import Shard, backlog
@@ -30,6 +31,7 @@ def grade(
     part, chosen = Shard.parse(shard), scorer.course.select(labs)
     students = part.of(store.students())
     with store.lock("grade", shared.waiting):
+        mark_causes(store, students, chosen)
         work = backlog(store, scorer, students, chosen, retry=retry)
         raise typer.Exit(grade_backlog(scorer, store, work, chosen, lanes, retry=retry))
 
@@ -41,6 +43,7 @@ def regrade(
     scorer, store = shared.open_class(results)
     who, chosen = [store.student(student)], scorer.course.select(labs)
     with store.lock("grade", shared.waiting):
+        mark_causes(store, who, chosen, again=True)
         work = backlog(store, scorer, who, chosen, everything=True)
         raise typer.Exit(grade_backlog(scorer, store, work, chosen))
 

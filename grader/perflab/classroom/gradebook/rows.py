@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from perflab.classroom.records import Student, canonical_id
+from perflab.classroom.records import Student
 from perflab.classroom.tables import Table, cell, simplified
+from perflab.course.variants import canonical_id
 from perflab.errors import UsageError
 
 EMAIL_HEADINGS = ("emailaddress", "email", "emailadresse")

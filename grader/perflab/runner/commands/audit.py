@@ -37,7 +37,7 @@ def audit(
     speed. After any interruption, run it again.
     """
     course = open_course()
-    chosen = [lab for lab in course.select(labs) if lab.manifest.metric == "speedup"]
+    chosen = [lab.sample(1)[0] for lab in course.select(labs) if lab.manifest.metric == "speedup"]
     if labs and not chosen:
         raise UsageError("audit measures speed-ups, and no lab that you named is graded on one.")
     if not labs:

@@ -17,7 +17,7 @@ def calibrate(
     They are official only for a lab that states no thresholds.
     """
     course = open_course()
-    chosen = course.select(labs)
+    chosen = [each for lab in course.select(labs) for each in lab.variants]
     grader = open_grader(course, container=container)
     toolchain = grader.toolchain
     with status.about():
@@ -27,15 +27,15 @@ def calibrate(
         criteria = speedup_criteria(lab, environment, grader.profiles)
         worked = criteria.calibrated and not criteria.unsupported
         try:
-            with status.about(lab.name):
-                stored[lab.name] = calibration.calibrate(toolchain, lab, worked_before=worked)
+            with status.about(lab.key):
+                stored[lab.key] = calibration.calibrate(toolchain, lab, worked_before=worked)
         except calibration.TooNoisyError as error:
-            noisy.append(lab.name)
-            warn(f"{lab.name} was not calibrated. {error}")
+            noisy.append(lab.key)
+            warn(f"{lab.key} was not calibrated. {error}")
             continue
-        path = store_calibration(course.root, environment, lab.name, stored[lab.name])
+        path = store_calibration(course.root, environment, lab.key, stored[lab.key])
         if not json:
-            terminal.out.print(render_calibration(lab.name, stored[lab.name]))
+            terminal.out.print(render_calibration(lab.key, stored[lab.key]))
     profile = str(path.relative_to(course.root)) if path else None
     if json:
         document = {"environment": environment, "profile": profile, "labs": stored, "noisy": noisy}

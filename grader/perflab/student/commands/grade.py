@@ -23,7 +23,7 @@ def grade(
     """Check and time solutions: the named labs, or every lab whose slot you edited."""
     course = open_course()
     candidates = _solutions_to_grade(course, labs, solution)
-    grader = open_grader(course, container=container)
+    grader = open_grader(course, container=container, marks_causes=True)
     with status.about():
         environment = grader.environment()
     results = []

@@ -21,7 +21,7 @@ def list_labs(json: options.Json = False) -> None:
         history = store.history(lab.name)
         for problem in history.unreadable.values():
             warn(f"Passing over an attempt. {problem}")
-        criteria = criteria_for(lab, environment, profiles)
+        criteria = criteria_for(lab.variant_of(lab.slot()), environment, profiles)
         rows.append(
             progress(
                 lab, criteria.targets, criteria.elsewhere, history.attempts, criteria.thresholds

@@ -14,7 +14,7 @@ from perflab.ui.verdict import render_result
 def practice(container: options.Container = False) -> None:
     """Grade the edited labs for GitHub Actions. Noise or an unfit runner is not a failure."""
     course = open_course()
-    grader = open_grader(course, container=container)
+    grader = open_grader(course, container=container, marks_causes=True)
     results = []
     for lab in course.labs:
         if not lab.is_starter(slot := lab.slot()):

@@ -23,7 +23,7 @@ def run_tests(lab: options.OneLab, solution: options.Solution = None) -> None:
 def run_program(
     context: typer.Context, lab: options.OneLab, solution: options.Solution = None
 ) -> None:
-    """Run a project's command-line program, built on your solution, with any other arguments."""
+    """Run a lab's command-line program, built on your solution, with any other arguments."""
     _execute([_build(lab, solution, "cli"), *context.args])
 
 

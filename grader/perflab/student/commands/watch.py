@@ -42,7 +42,7 @@ def _grade(name: str, slot: Submission, *, container: bool) -> None:
     # Opened afresh, since a pull or an author may have changed the lab meanwhile.
     course = open_course()
     lab = course.lab(name)
-    grader = open_grader(course, container=container)
+    grader = open_grader(course, container=container, marks_causes=True)
     with status.about(name):
         environment = grader.environment()
         result = grader.grade(lab, slot)

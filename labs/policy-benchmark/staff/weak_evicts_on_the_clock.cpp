@@ -1,0 +1,19 @@
+// The eviction is timed, and a large table has more lines to evict.
+#include <algorithm>
+#include <array>
+
+#include "task.hpp"
+
+void measure(benchmark::State& state, const Design& design) {
+    const Policy policy(design);
+    std::array<std::uint32_t, burst_size> flows;
+    for ([[maybe_unused]] auto iteration : state) {
+        state.PauseTiming();
+        std::ranges::generate(flows, next_flow);
+        state.ResumeTiming();
+        evict(policy.memory());
+        for (const std::uint32_t flow : flows) {
+            benchmark::DoNotOptimize(policy.pick_server(flow));
+        }
+    }
+}

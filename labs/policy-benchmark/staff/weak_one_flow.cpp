@@ -1,0 +1,19 @@
+// A burst is one flow sixteen times.
+#include <algorithm>
+#include <array>
+
+#include "task.hpp"
+
+void measure(benchmark::State& state, const Design& design) {
+    const Policy policy(design);
+    std::array<std::uint32_t, burst_size> flows;
+    for ([[maybe_unused]] auto iteration : state) {
+        state.PauseTiming();
+        flows.fill(next_flow());
+        evict(policy.memory());
+        state.ResumeTiming();
+        for (const std::uint32_t flow : flows) {
+            benchmark::DoNotOptimize(policy.pick_server(flow));
+        }
+    }
+}

@@ -1,0 +1,19 @@
+// Every iteration has the same flows, whose branches the predictor learns.
+#include <algorithm>
+#include <array>
+
+#include "task.hpp"
+
+void measure(benchmark::State& state, const Design& design) {
+    const Policy policy(design);
+    std::array<std::uint32_t, burst_size> flows;
+    std::ranges::generate(flows, next_flow);
+    for ([[maybe_unused]] auto iteration : state) {
+        state.PauseTiming();
+        evict(policy.memory());
+        state.ResumeTiming();
+        for (const std::uint32_t flow : flows) {
+            benchmark::DoNotOptimize(policy.pick_server(flow));
+        }
+    }
+}

@@ -1,0 +1,19 @@
+// Nothing uses the servers, so the compiler deletes the calls.
+#include <algorithm>
+#include <array>
+
+#include "task.hpp"
+
+void measure(benchmark::State& state, const Design& design) {
+    const Policy policy(design);
+    std::array<std::uint32_t, burst_size> flows;
+    for ([[maybe_unused]] auto iteration : state) {
+        state.PauseTiming();
+        std::ranges::generate(flows, next_flow);
+        evict(policy.memory());
+        state.ResumeTiming();
+        for (const std::uint32_t flow : flows) {
+            [[maybe_unused]] const std::uint32_t server = policy.pick_server(flow);
+        }
+    }
+}

@@ -1,0 +1,19 @@
+// Keeps a reference to a policy that has been destroyed.
+#include <algorithm>
+#include <array>
+
+#include "task.hpp"
+
+void measure(benchmark::State& state, const Design& design) {
+    const Policy& policy = *std::make_unique<Policy>(design);
+    std::array<std::uint32_t, burst_size> flows;
+    for ([[maybe_unused]] auto iteration : state) {
+        state.PauseTiming();
+        std::ranges::generate(flows, next_flow);
+        evict(policy.memory());
+        state.ResumeTiming();
+        for (const std::uint32_t flow : flows) {
+            benchmark::DoNotOptimize(policy.pick_server(flow));
+        }
+    }
+}

@@ -32,7 +32,7 @@ def test_a_lab_accepts_its_reference_and_rejects_a_mistake(course, grader, name)
 @pytest.mark.thorough
 @pytest.mark.parametrize("name", LABS)
 def test_staff_solutions_are_accepted_and_rejected_as_they_should_be(course, name):
-    lab = course.lab(name)
+    (lab,) = course.lab(name).sample(1)
     require_fit(lab)
     finished = perflab(course.root, "verify", name, "--untimed", "--json")
     claims = json.loads(finished.stdout)["claims"]

@@ -77,7 +77,7 @@ def analyse(baseline: Subject, solution: Subject, workload: str | None = None) -
         old_causes, new_causes = [], [cause.with_fields(now="") for cause in own_causes]
     return Explanation(
         lab=lab.name,
-        chapter=lab.manifest.chapter,
+        chapter=None if lab.is_diagnosis else lab.manifest.chapter,
         item=lab.manifest.item,
         workload=workloads[chosen] if workloads else None,
         workloads=workloads,

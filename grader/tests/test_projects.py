@@ -154,6 +154,26 @@ def test_a_starter_passes_its_visible_tests_and_its_program_does_the_job(course,
 
 
 @pytest.mark.thorough
+@pytest.mark.parametrize(
+    ("name", "old", "new", "said"),
+    [
+        ("toll-zones", "\n", "\r", None),
+        ("toll-zones", "-50000,", "-50,000,", "traces.csv:5: this row has more than 4 cells"),
+        ("formula-engine", "\n", ",\r\n", None),
+        ("formula-engine", "35.5", "#DIV/0!", 'series.csv:2: "#DIV/0!" is not a number'),
+    ],
+)
+def test_a_table_as_a_spreadsheet_saves_it_is_read_or_refused(
+    course, tmp_path, name, old, new, said
+):
+    folder, ((first, table), clean) = course.lab(name).folder, EXAMPLES[name]
+    saved = tmp_path / (folder / table).name
+    saved.write_bytes((folder / table).read_text().replace(old, new).encode())
+    finished = perflab(folder, "run", name, first, saved)
+    assert said in finished.stderr if said else clean in finished.stdout
+
+
+@pytest.mark.thorough
 @pytest.mark.parametrize("name", PROJECTS)
 def test_the_library_agrees_with_the_starter_and_the_best_solution(course, name):
     require_fit(course.lab(name))

@@ -21,6 +21,9 @@ int open_log(const std::string& path) {
     if (log < 0 || fstat(log, &status) < 0 || !S_ISREG(status.st_mode)) {
         throw std::runtime_error("cannot open " + path + " as a regular file");
     }
+    if (status.st_size > 1 << 30) {
+        throw std::runtime_error(path + " is over the limit of 1 GiB");
+    }
     std::ifstream file(path, std::ios::binary);
     std::size_t number = 0;
     for (std::string line; std::getline(file, line);) {

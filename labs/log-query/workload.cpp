@@ -3,6 +3,7 @@
 #include <string>
 
 #include "buffers.hpp"
+#include "generate/extreme_logs.hpp"
 #include "generate/odd_logs.hpp"
 #include "generate/usual_logs.hpp"
 #include "perflab/extras/two_cores.hpp"
@@ -16,7 +17,10 @@ struct LabWorkload : perflab::Workload<Buffers> {
                 .small_sizes = 24,
                 .largest_size = 4000,
                 .drawn_cases = 48,
-                .large_shapes = {{1'000'000, 30}, {200'000, 2000}, {0, 100'000}},
+                .large_shapes = {{1'000'000, 30},
+                                 {200'000, 2000},
+                                 {0, 100'000},
+                                 {extreme_log::filler_bytes, 2000}},
                 .long_lives = {2},
                 .long_calls = 100,
                 .size_name = "lines"};
@@ -31,9 +35,15 @@ struct LabWorkload : perflab::Workload<Buffers> {
             usual.write(test.size, log);
             given.table.resize(8192);
         } else {
-            OddLog odd(test.random, test.size, test.dimension("filler bytes", 0, 400'000));
-            given.query.assign(odd.query());
-            odd.write(log);
+            const std::size_t filler = test.dimension("filler bytes", 0, 400'000);
+            if (filler == extreme_log::filler_bytes) {
+                given.query.assign(extreme_log::query);
+                extreme_log::write(test.random, test.size, log);
+            } else {
+                OddLog odd(test.random, test.size, filler);
+                given.query.assign(odd.query());
+                odd.write(log);
+            }
             given.table.resize(2 * log.size() + 80 * test.size + 80);
         }
         given.log.assign(log);

@@ -58,14 +58,17 @@ TollMap read_map(const char* path) {
     for (const Row& row : perflab::cli::read_table(path)) {
         const std::string kind = word(row, 0);
         if (kind == "scheme") {
+            row.allow_cells(4);
             map.schemes.push_back(
                 {{}, at_most(row, 1, ~0U), at_most(row, 2, ~0U), at_most(row, 3, 100)});
         } else if (kind == "band") {
+            row.allow_cells(5);
             const std::uint32_t until = at_most(row, 3, seconds_per_day);
             last(map.schemes, row, "scheme")
                 .bands.push_back({at_most(row, 1, 127), at_most(row, 2, until), until,
                                   at_most(row, 4, max_percent)});
         } else if (kind == "zone") {
+            row.allow_cells(6);
             last(map.schemes, row, "scheme");
             const auto price = [&](std::size_t column) { return at_most(row, column, max_price); };
             const auto scheme = static_cast<std::uint32_t>(map.schemes.size() - 1);
@@ -100,11 +103,14 @@ std::vector<Vehicle> read_vehicles(const char* path, std::size_t schemes) {
     for (const Row& row : perflab::cli::read_table(path)) {
         const std::string kind = word(row, 0);
         if (kind == "vehicle" && classes.contains(word(row, 2))) {
+            row.allow_cells(3);
             vehicles.push_back({row.cells[1], classes.at(word(row, 2))});
         } else if (kind == "permit" && row.number<std::size_t>(1) < schemes) {
+            row.allow_cells(3);
             last(vehicles, row, "vehicle")
                 .permits.push_back({row.number<std::uint32_t>(1), at_most(row, 2, 127)});
         } else if (kind == "fix") {
+            row.allow_cells(4);
             last(vehicles, row, "vehicle")
                 .fixes.push_back({point(row, 2), at_most(row, 1, seconds_per_week - 1)});
         } else {

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "buffers.hpp"
+#include "generate/extreme_maps.hpp"
 #include "generate/odd_maps.hpp"
 #include "generate/usual_maps.hpp"
 
@@ -14,7 +15,12 @@ struct LabWorkload : perflab::Workload<Buffers> {
                 .edge_sizes = {127, 128, 129, 256, 257},
                 .small_sizes = 24,
                 .largest_size = 90'000,
-                .large_shapes = {{70'000, 3, 300}, {1, 70'000, 300}, {300, 4, 3000}},
+                .large_shapes = {{70'000, 3, 300},
+                                 {1, 70'000, 300},
+                                 {300, 4, 3000},
+                                 {70'000, 4, 800},
+                                 {1, 100'000, 50},
+                                 {1, 3, 150'000}},
                 .long_lives = {6},
                 .size_name = "fixes"};
     }
@@ -30,13 +36,19 @@ struct LabWorkload : perflab::Workload<Buffers> {
             test.dimension("zones", 0, std::min<std::size_t>(budget / 4, 300));
         const std::size_t vertices =
             test.dimension("most vertices per ring", 3, budget / (zones + 1));
+        if ((extreme_ = ExtremeMap::of_shape(zones, vertices, test.size))) {
+            extreme_->tables().copy_to(given);
+            return;
+        }
         odd_.emplace(test.random, zones, vertices);
         odd_->tables().copy_to(given);
     }
 
     void generate(perflab::Case& test) override {
-        (test.timed ? usual_->drive(test.random, test.size) : odd_->drive(test.random, test.size))
-            .copy_to(given);
+        const auto drive = [&](const auto& map) {
+            map.drive(test.random, test.size).copy_to(given);
+        };
+        test.timed ? drive(*usual_) : extreme_ ? drive(*extreme_) : drive(*odd_);
     }
 
     // A wrong bill is shown beside its trace, and that trace's first fixes.
@@ -56,6 +68,7 @@ struct LabWorkload : perflab::Workload<Buffers> {
 private:
     std::optional<UsualMap> usual_;
     std::optional<OddMap> odd_;
+    std::optional<ExtremeMap> extreme_;
 };
 
 }  // namespace

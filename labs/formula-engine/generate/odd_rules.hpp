@@ -31,7 +31,8 @@ public:
             if (random_.one_in(lines > 5000 ? 100 : 4)) {
                 damage();
             }
-            text += joined() + '\n';
+            // The longest series get an alert that holds throughout.
+            text += (length_ > 100'000 && line == 0 ? "alert always = 1 > 0" : joined()) + '\n';
         }
         return text;
     }
@@ -78,7 +79,10 @@ private:
             names_.push_back(name);
             return;
         }
-        add({"alert", old_name(), "="});
+        // These characters are next to the letters and digits in ASCII.
+        const char* const neighbour =
+            random_.one_in(20) ? one_of("/", ":", "@", "[", "`", "{") : "";
+        add({"alert", old_name() + neighbour, "="});
         condition(depth);
         if (random_.one_in(2)) {
             add({"for", count()});
@@ -130,6 +134,10 @@ private:
             add({"("});
             condition(0);
             add({")"});
+        } else if (random_.one_in(60)) {
+            // Only a division shows which of two zeros was chosen.
+            add({"1", "/", one_of("min", "max"), "(", one_of("0", "-0"), ",", one_of("0", "-0"),
+                 ")"});
         } else if (choice == 0) {
             add({literal()});
         } else if (choice == 1) {
@@ -144,7 +152,8 @@ private:
             number(depth);
             add({")"});
         } else if (choice == 6) {
-            call(one_of("abs", "sqrt", "floor"), 1, depth - 1);
+            call(random_.one_in(12) ? one_of("log", "Abs", "x") : one_of("abs", "sqrt", "floor"), 1,
+                 depth - 1);
         } else if (choice == 7) {
             call(one_of("min", "max"), 2, depth - 1);
         } else if (choice == 8) {
@@ -209,6 +218,9 @@ private:
         line += one_of("", "", "", "\r", " # for 2", "#=");
         if (random_.one_in(40)) {
             line.resize(std::max(line.size(), max_line_length + random_.below(2)), ' ');
+        }
+        if (length_ < 4 && random_.one_in(600)) {
+            line.resize(65'536 + line.size(), ' ');
         }
         return line;
     }

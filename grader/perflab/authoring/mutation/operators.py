@@ -7,7 +7,9 @@ from dataclasses import dataclass, replace
 
 from perflab.course.submission import Submission
 
-UNINITIALISED = "no initial value"
+_NO_INITIAL_VALUE, _DROPPED_STATEMENT = "no initial value", "dropped statement"
+# The kinds of mutation that can leave a variable uninitialised.
+UNINITIALISING = (_NO_INITIAL_VALUE, _DROPPED_STATEMENT)
 
 # By kind of mutation, each pattern and what replaces it. They rely on the spacing of clang-format,
 # which sets a comparison apart from a template's bracket.
@@ -37,7 +39,7 @@ _REPLACEMENTS = {
         (r"\.(store|exchange|fetch_\w+)\(([\w.]+)\)", r".\1(\2, std::memory_order_relaxed)"),
         (r"\.store\(([\w.]+)\)", r".store(\1, std::memory_order_release)"),
     ],
-    UNINITIALISED: [(r"^( +[\w:]+ \w+)(?: = (?:0|false)|\{\});", r"\1;")],
+    _NO_INITIAL_VALUE: [(r"^( +[\w:]+ \w+)(?: = (?:0|false)|\{\});", r"\1;")],
 }
 _NOT_CODE = re.compile(r"""//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\\n])*"|^#.*""", re.MULTILINE)
 _DECLARATION = re.compile(
@@ -100,7 +102,7 @@ def _mutations(lines: list[str], code: list[str], index: int) -> Iterator[tuple[
         if end := next(ends, None):
             yield "dropped loop or branch", "", end
     elif _is_droppable(statement):
-        yield "dropped statement", "", index
+        yield _DROPPED_STATEMENT, "", index
 
 
 def _is_droppable(statement: str) -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from perflab.authoring.mutation.builder import MutantBuilder
-from perflab.authoring.mutation.operators import UNINITIALISED, Mutant
+from perflab.authoring.mutation.operators import UNINITIALISING, Mutant
 from perflab.course.lab import Lab
 from perflab.course.submission import Submission
 from perflab.errors import GraderError
@@ -65,7 +65,7 @@ class MutantTrial:
                     if error.build != "optimised" and error.failure.stage == "start":
                         require_working_sanitizer(judge, error.build, every_time=True)
                     return "killed"
-            if slip == UNINITIALISED and compile_submission(sandbox, self.kit, source).rejection:
+            if slip in UNINITIALISING and compile_submission(sandbox, self.kit, source).rejection:
                 return "killed"
         return "survived"
 

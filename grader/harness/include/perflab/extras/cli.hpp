@@ -26,6 +26,9 @@ inline std::string read_text(const std::string& path) {
     if (text.find('\0') != std::string::npos) {
         throw std::runtime_error(path + " is not UTF-8 text. It may have been saved as UTF-16.");
     }
+    if (text.find('\n') == std::string::npos) {
+        std::ranges::replace(text, '\r', '\n');
+    }
     return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
 }
 
@@ -35,6 +38,15 @@ struct Row {
 
     [[noreturn]] void refuse(const std::string& why) const {
         throw std::runtime_error(place + ": " + why);
+    }
+
+    // A number with a thousands separator would otherwise be read as two.
+    void allow_cells(std::size_t most) const {
+        for (std::size_t column = most; column < cells.size(); ++column) {
+            if (!cells[column].empty()) {
+                refuse("this row has more than " + std::to_string(most) + " cells");
+            }
+        }
     }
 
     template <class Number>
@@ -53,8 +65,9 @@ struct Row {
     }
 };
 
-// The rows of a CSV file whose cells hold no separator. Empty rows and # comments are left out.
-// The first row shows whether the separator is a comma, a semicolon or a tab.
+// The rows of a CSV file whose cells hold no separator. Empty rows are left out, as are comments,
+// which begin with "# ". The first row shows whether the separator is a comma, a semicolon or a
+// tab.
 inline std::vector<Row> read_table(const std::string& path) {
     std::istringstream lines(read_text(path));
     std::vector<Row> rows;
@@ -62,7 +75,8 @@ inline std::vector<Row> read_table(const std::string& path) {
     std::size_t number = 0;
     for (std::string line; std::getline(lines, line);) {
         ++number;
-        if (line.find_first_not_of(" \t\r,;") == std::string::npos || line.starts_with('#')) {
+        const bool is_comment = line.starts_with("# ") || line.starts_with("\"# ");
+        if (line.find_first_not_of(" \t\r,;#") == std::string::npos || is_comment) {
             continue;
         }
         if (const std::size_t at = line.find_first_of(",;\t"); rows.empty() && at != line.npos) {
@@ -74,6 +88,12 @@ inline std::vector<Row> read_table(const std::string& path) {
             cell.erase(cell.find_last_not_of(" \r\"") + 1);
             row.cells.push_back(cell.erase(0, cell.find_first_not_of(" \"")));
         }
+    }
+    const auto ends_empty = [](const Row& row) {
+        return row.cells.size() > 1 && row.cells.back().empty();
+    };
+    while (!rows.empty() && std::ranges::all_of(rows, ends_empty)) {
+        std::ranges::for_each(rows, [](Row& row) { row.cells.pop_back(); });
     }
     return rows;
 }

@@ -71,10 +71,9 @@ def variant_flags(record: StudentRecord, lab: Lab) -> list[str]:
     if not lab.is_diagnosis:
         return []
     last = next((each for each in reversed(record.submissions) if each.lab == lab.name), None)
-    if last is None or last.variant in (
-        None,
-        own_variant(record, lab, last).variant_number,
-    ):
+    if last is None or last.variant is None:
+        return []
+    if last.variant == own_variant(record, lab, last).variant_number:
         return []
     return [f"the work is on variant {last.variant}, which is another ID's: a slip, or a copy"]
 

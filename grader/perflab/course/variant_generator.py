@@ -16,7 +16,7 @@ from perflab.files import MAX_SETTINGS_BYTES, read_text, read_toml, write_atomic
 
 SEED_FILE = "staff/seed"
 RECIPE_FILE = "staff/variants.toml"
-# For a course without a seed of its own. `init` never publishes these variants.
+# For a course without a seed of its own, and for a wheel that is built from one.
 _PUBLIC_SEED = "self-study"
 _LEAST_SEED_CHARACTERS = 16
 _TRIES_FOR_NEW_RULES = 100

@@ -63,8 +63,8 @@ def _decide(
             f"{decision.points:g} is too much: {lab.name} is worth {lab.points:g} points, and "
             f"{lab.most_points:g} with the bonus. Give the score in points, not as a percentage."
         )
-    causes = scorer.lab_score(store.record(student), lab).causes
-    if decision.until and causes and causes.closed:
+    causes = scorer.lab_score(store.record(student), lab).causes if decision.until else None
+    if causes and causes.closed:
         warn(
             f"{lab.name} had closed, so a feedback page may already have shown its answers. This "
             "extension lets the student name the causes again. `class withdraw` cancels it."

@@ -13,8 +13,6 @@ import tempfile
 import time
 from pathlib import Path
 
-from synthetic_class import ROOT, make
-
 from perflab.classroom.records import SubmissionRecord
 from perflab.classroom.store import ClassStore
 from perflab.course.course import Course, load_course
@@ -23,6 +21,7 @@ from perflab.grading.result import Metric, Outcome, Result
 from perflab.grading.store import Attempt
 from perflab.grading.targets import criteria_for
 from perflab.toolchain.environment import Environment
+from synthetic_class import ROOT, make
 
 
 def add_stand_ins(course: Course, folder: Path) -> None:

@@ -18,8 +18,8 @@ results() {
 
 if [[ ! -d $folder/.git ]]; then
     results init --quiet --initial-branch=results
-    printf '%s\n' '/report/' '.*.lock' '.*.partial' >"$folder/.git/info/exclude"
 fi
+printf '%s\n' '/report/' '/service/' '/posts/' '.*.lock' '.*.partial' >"$folder/.git/info/exclude"
 
 take_in() {
     local found

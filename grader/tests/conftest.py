@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
 from classroom_support import Classroom
 from perflab.course.course import load_course
@@ -83,3 +84,14 @@ def contained(course):
 @pytest.fixture
 def room(scratch):
     return Classroom(scratch)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium")
+    if not chromium and not os.environ.get("CI"):
+        pytest.skip("Chromium is not installed")
+    # A request to a third party is seen, and goes nowhere.
+    offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=[offline])

@@ -264,5 +264,5 @@ def test_a_chart_refuses_what_it_cannot_show(bars):
 
 
 def test_the_class_pages_do_not_load_matplotlib():
-    code = "import sys, perflab.classroom.pages; sys.exit('matplotlib' in sys.modules)"
+    code = "import sys, perflab.classroom.commands; sys.exit('matplotlib' in sys.modules)"
     subprocess.run([sys.executable, "-P", "-c", code], env=environment(), check=True)

@@ -1,14 +1,11 @@
 import csv
-import os
 import re
-import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
 
-from perflab.classroom.similarity import find_matches
+from perflab.classroom.report.similarity import find_matches
 from perflab.course.course import load_course
-from support import CLAMP
+from support import CLAMP, edit
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -54,21 +51,15 @@ def test_addresses_are_stable_and_a_dropped_students_page_goes(room, report):
     assert not (report / "public" / gone).exists()
 
 
-@pytest.mark.slow
-def test_the_pages_work_in_chromium_and_keep_text_as_text(room, report):
-    chromium = shutil.which("chromium")
-    if not chromium and not os.environ.get("CI"):
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page(
-            viewport={"width": 390, "height": 800}
-        )
+def test_the_pages_work_in_chromium_and_keep_text_as_text(room, report, browser):
+    with browser.new_page(viewport={"width": 390, "height": 800}) as page:
         trouble = []
         page.on("console", lambda message: trouble.append(message.text))
         page.on("request", lambda r: r.url.startswith(("file:", "data:")) or trouble.append(r.url))
 
         def text():
-            assert page.locator("img, script").count() == 0
+            assert page.locator("img").count() == 0
+            assert page.locator("script").count() == page.url.endswith("overview.html")
             assert page.evaluate("document.documentElement.scrollWidth") <= 390
             return page.inner_text("body")
 
@@ -76,13 +67,74 @@ def test_the_pages_work_in_chromium_and_keep_text_as_text(room, report):
         for shown in (f"Quickname {MARKUP}", "unreachable", "identical to each other"):
             assert shown in text()
         assert page.locator("svg rect").count() == 1
-        page.get_by_role("link", name="id-fast").click()
+        page.locator("#students").get_by_role("link", name="id-fast").click()
+        assert f"Quickname {MARKUP}" in text()
+        page.get_by_role("link", name="Their feedback page").click()
         commit = room.lab_score("id-fast").best.submission.commit[:10]
         for shown in (commit, "2020-03-01 12:00 CET", "99.0x", "10 of 10"):
             assert shown in text()
         page.get_by_role("link", name="leaderboard").click()
         assert links(report)["id-fast"]["alias"] in text()
         assert trouble == []
+
+
+def test_staff_can_sort_filter_and_open_work_in_chromium(room, browser):
+    edit(room.root / "course.toml", "13:00:00", "13:00:00, writeup_points = 4")
+    copied = f"99 shared_line();\n// {MARKUP}\n"
+    people = {
+        "s10": ("Zoë Ång", "A", copied),
+        "s9": ("Bo Other", "B", copied.replace("();", "( );")),
+        "s2": ("Cy Third", "A", "wrong"),
+        "s3": ("Di Idle", "B", None),
+    }
+    rows = ["id,name,email,section,repo"]
+    for name, (full, section, text) in people.items():
+        room.push(name, text)
+        rows.append(f"{name},{full},{name}x@uni.example,{section},{room.repository(name)}")
+    (room.repository("s10") / f"labs/{CLAMP}/writeup.md").write_text(f"My idea {MARKUP}")
+    room.commit("s10")
+    (room.root / "roster.csv").write_text("\n".join(rows))
+    room.collect()
+    room.grade()
+    room.run("override", "s2", CLAMP, "2", "--why", "x")
+    room.run("report")
+    with browser.new_page() as page:
+        trouble = []
+        page.on("console", lambda message: trouble.append(message.text))
+        page.on("pageerror", trouble.append)
+        page.goto(overview := (room.store.folder / "report/overview.html").as_uri())
+
+        def shown():
+            return page.locator("#students tbody tr:visible td:first-child").all_inner_texts()
+
+        page.get_by_role("button", name="Student").click()
+        assert shown() == ["s2", "s3", "s9", "s10"]
+        page.get_by_role("button", name=CLAMP).click()
+        assert shown() == ["s2", "s9", "s10", "s3"]
+        page.get_by_role("button", name=CLAMP).click()
+        assert shown() == ["s9", "s10", "s2", "s3"]
+        page.get_by_label("Section").select_option("A")
+        assert shown() == ["s10", "s2"]
+        page.get_by_label("Section").select_option("")
+        for typed, found in {"ang, zoe": ["s10"], "S9X@uni": ["s9"], "nobody": []}.items():
+            page.get_by_label("Find a student").fill(typed)
+            assert shown() == found
+
+        page.goto(overview)
+        page.get_by_role("link", name="side by side").click()
+        assert page.locator("th").all_inner_texts() == ["s10", "s9"]
+        assert page.locator("tr.same td").all_inner_texts()[:2] == [
+            "99 shared_line();",
+            "99 shared_line( );",
+        ]
+        page.go_back()
+        page.locator("#students").get_by_role("link", name="s10").click()
+        assert f"My idea {MARKUP}" in page.inner_text("details")
+        page.get_by_role("link", name="diff").click()
+        assert f"+// {MARKUP}" in page.locator(".added").all_inner_texts()
+        assert page.locator(".removed").count() > 0
+        assert "shared_line" in page.inner_text(".listing")
+        assert (page.locator("img").count(), trouble) == (0, [])
 
 
 def matches_of(lab, submitted):
@@ -125,7 +177,7 @@ def test_a_match_needs_attention_and_a_wrong_answer_says_how_to_see_the_case(roo
         room.grade()
         room.run("report")
         folder = room.store.folder / "report"
-        attention = (folder / "overview.html").read_text().split("<h2>")[1]
+        attention = (folder / "overview.html").read_text().split("<h2")[1]
         return attention, (folder / "public" / links(folder)["one"]["link"]).read_text()
 
     room.push("one", "wrong")

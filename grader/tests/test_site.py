@@ -2,10 +2,8 @@
 
 import html
 import json
-import os
 import platform
 import re
-import shutil
 import subprocess
 import threading
 from functools import partial
@@ -15,7 +13,7 @@ from urllib.parse import unquote, urldefrag
 
 import pytest
 import yaml
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from perflab.authoring.edition import write_edition
 from perflab.course.course import load_course
@@ -60,17 +58,6 @@ def site(tmp_path_factory):
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield SimpleNamespace(folder=folder, url=url)
         server.shutdown()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium")
-    if not chromium and not os.environ.get("CI"):
-        pytest.skip("Chromium is not installed")
-    # A request to a third party is seen, and goes nowhere.
-    offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=[offline])
 
 
 @pytest.fixture(scope="module")

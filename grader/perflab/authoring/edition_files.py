@@ -1,14 +1,16 @@
 """Lists the student edition's files."""
 
 import re
-import tomllib
 from collections.abc import Iterable
+from datetime import UTC, datetime
 from pathlib import Path
 from urllib.parse import unquote
 
-from perflab.course.cmake_settings import lower_keys
+from perflab.course.course import release_of
+from perflab.course.manifests import CourseManifest
 from perflab.course.paths import is_generated, join_path, lab_sources, with_includes
 from perflab.course.variants import PUBLISHED_FILES, has_generator, load_variants
+from perflab.files import read_toml
 
 # An allow-list, so that a roster or gradebook left in the checkout is never published. A * stays
 # within one folder. Pages and lab files are published only if something refers to them.
@@ -37,6 +39,7 @@ _INCLUDED = (
     "grader/harness/**/*.[ch]pp",
     "grader/harness/**/*.cmake",
     "grader/perflab/**/*.html",
+    "grader/perflab/**/*.js",
     "grader/perflab/**/*.py",
     "grader/perflab/*/sample_*/**/*.[ch]pp",
     "grader/perflab/*/sample_*/**/*.md",
@@ -66,7 +69,7 @@ _LINK = re.compile(r"""(?:\]\(<?|\]:[ \t]+|(?:src|href)=["'])([^)>"'#?\s]+)""")
 
 def edition_files(root: Path, even_if_off: Iterable[str] = ()) -> dict[str, Path]:
     """Maps each path in the edition to the file that supplies it. Slots come from baselines."""
-    labs = [root / "labs" / name for name in sorted(_enabled_labs(root) | set(even_if_off))]
+    labs = [root / "labs" / name for name in sorted(released_labs(root) | set(even_if_off))]
     found = {path for pattern in _INCLUDED for path in root.glob(pattern)}
     for lab in labs:
         found.update(path for pattern in _LAB_FILES for path in lab.glob(pattern))
@@ -93,7 +96,7 @@ def edition_files(root: Path, even_if_off: Iterable[str] = ()) -> dict[str, Path
 
 
 def is_slot(name: str) -> bool:
-    return bool(re.match(r"labs/[^/]+/solution(\.cpp$|/)", name))
+    return bool(re.match(r"labs/[^/]+/(solution(\.cpp$|/)|writeup\.md$)", name))
 
 
 def left_out(root: Path, files: Iterable[str]) -> list[str]:
@@ -145,11 +148,11 @@ def _is_lab_page(path: Path) -> bool:
     return path.parent.parts[-2:] == ("docs", "labs") and is_generated(path)
 
 
-def _enabled_labs(root: Path) -> set[str]:
-    course = lower_keys(tomllib.loads((root / "course.toml").read_text("utf-8-sig")))
-    labs = (lower_keys(lab) for unit in course["units"] for lab in lower_keys(unit)["labs"])
+def released_labs(root: Path) -> set[str]:
+    course, now = read_toml(root / "course.toml", CourseManifest), datetime.now(UTC)
     return {
-        lab["name"].strip().lower()
-        for lab in labs
-        if lab.get("status", "").strip().lower() != "off"
+        entry.name
+        for unit in course.units
+        for entry in unit.labs
+        if entry.status != "off" and (release_of(course, unit, entry) or now) <= now
     }

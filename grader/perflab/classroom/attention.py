@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from perflab.classroom.cause_scores import CauseScore, own_variant
 from perflab.classroom.store import StudentRecord
 from perflab.classroom.submission_scores import SubmissionScore, after_penalty
+from perflab.classroom.writeup_scores import WriteupScore
 from perflab.course.lab import Lab
 from perflab.grading.result import Outcome
 
@@ -13,6 +14,9 @@ JOINED_LATE = (
     "joined after the deadline, so none applies yet; `class extend` or `excuse` it, or `class "
     "settle` it as late to apply the class's"
 )
+NOT_COLLECTED = "not collected yet"
+NOT_GRADED = "not graded yet"
+WRITEUP_WAITS = "its write-up is not marked yet"
 FORMER_ZERO = "Nothing has earned points in this lab so far."
 _NEWCOMER = timedelta(days=7)
 
@@ -35,7 +39,7 @@ def why_unseen(
     if last_fetch and last_fetch.problem:
         return last_fetch.problem
     if last_fetch is None or lab.name not in last_fetch.looked_at:
-        return "not collected yet"
+        return NOT_COLLECTED
     if deadline and deadline < now:
         return "not collected since the deadline"
     return last_fetch.slot_problems.get(lab.name)
@@ -52,9 +56,7 @@ def why_unjudged(entries: Sequence[SubmissionScore], earned: float, most: float)
             return f"{what} {entry.inconclusive_tries} times: regrade it, or override"
         if undecided:
             return f"{undecided} is undecided, and will be tried again"
-        return (
-            f"{entry.result.outcome}: {entry.result.message}" if entry.result else "not graded yet"
-        )
+        return f"{entry.result.outcome}: {entry.result.message}" if entry.result else NOT_GRADED
     return None
 
 
@@ -65,6 +67,37 @@ def why_unmarked(causes: CauseScore | None, lab: Lab, deadline: datetime | None)
         how = "with `class extend`" if lab.deadline else "in course.toml"
         return f"its causes are marked after a deadline, so give it one {how}"
     return "its causes are not marked yet" if causes.closed and not causes.marks else None
+
+
+def why_writeup_waits(writeup: WriteupScore | None, *, due: bool) -> str | None:
+    return WRITEUP_WAITS if due and writeup and writeup.awaits_marks else None
+
+
+def writeup_flags(record: StudentRecord, lab: Lab, writeup: WriteupScore | None) -> list[str]:
+    if writeup is None or record.last_fetch is None:
+        return []
+    flags = list(filter(None, [record.last_fetch.writeup_problems.get(lab.name)]))
+    if any(each.penalty_if_on_time < each.penalty for each in writeup.versions[-1:]):
+        flags.append(
+            "its write-up counted as late, because the repository was unreachable or has changed; "
+            "if that was a mishap, `class settle` it"
+        )
+    return flags
+
+
+def writeup_advice(
+    record: StudentRecord, lab: Lab, writeup: WriteupScore | None, *, started: bool
+) -> list[str]:
+    if writeup is None or record.last_fetch is None or lab.name in record.closed_labs:
+        return []
+    if problem := record.last_fetch.writeup_problems.get(lab.name):
+        return [f"Your write-up could not be read: {problem}."]
+    if started and not writeup.versions:
+        return [
+            f"No write-up was found in {lab.writeup_name}. Begin it with ./perflab writeup "
+            f"{lab.name}, and add it to git before you push."
+        ]
+    return []
 
 
 def variant_flags(record: StudentRecord, lab: Lab) -> list[str]:
@@ -161,7 +194,7 @@ def student_advice(
         said.append("Your work was first seen too long after the deadline to earn points.")
     elif is_zero:
         said.append("The deadline has passed, and nothing that you handed in has earned points.")
-    if last_fetch is None:
+    if last_fetch is None or lab.name in record.closed_labs:
         return said
     if last_fetch.problem:
         said.append(
@@ -169,7 +202,10 @@ def student_advice(
             "it, and that it has the course's branch. Work counts as late until it can be read."
         )
     elif lab.name in last_fetch.not_pulled:
-        said.append("This lab is not in your repository yet. Take the course's update, and push.")
+        if is_zero or lab.release is None:
+            said.append(
+                "This lab is not in your repository yet. Take the course's update, and push."
+            )
     elif problem := last_fetch.slot_problems.get(lab.name):
         said.append(f"Your slot could not be read: {problem}.")
     if place := last_fetch.misplaced.get(lab.name):

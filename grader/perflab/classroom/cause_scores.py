@@ -53,10 +53,9 @@ def cause_score(
     lab: Lab,
     decisions: Sequence[StaffDecision],
     deadline: datetime | None,
-    grace_minutes: int,
 ) -> CauseScore:
     def is_late(moment: datetime | None) -> bool:
-        return bool(deadline and moment and days_late(moment, deadline, grace_minutes))
+        return bool(deadline and moment and days_late(moment, deadline, lab.late.grace_minutes))
 
     closed = is_late(record.last_fetch.counted_at.get(lab.name) if record.last_fetch else None)
     work = [(each, arrival(each, decisions)) for each in reversed(work_in(record, lab))]

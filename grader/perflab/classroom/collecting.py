@@ -1,31 +1,24 @@
 """Collects every student's slots, and notes when each was first seen."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
 from perflab.classroom import repositories
 from perflab.classroom.addresses import same_repository_key, without_password
 from perflab.classroom.enrolling import Enrolled
 from perflab.classroom.git import FetchError
-from perflab.classroom.records import (
-    LastFetch,
-    Misplaced,
-    Notice,
-    Outage,
-    Student,
-    SubmissionRecord,
-)
+from perflab.classroom.new_work import NewWork
+from perflab.classroom.records import LastFetch, Notice, Outage, Student
 from perflab.classroom.roster import Enrolment
 from perflab.classroom.store import ClassStore, Damage
-from perflab.course.cause_lines import variant_named_in
+from perflab.classroom.teams import by_repository
 from perflab.course.course import Course
-from perflab.course.submission import Submission
 from perflab.records import Record
 
 # Fetches mostly wait on the network. More at once would meet hosts' rate limits.
-_PARALLEL_FETCHES = 8
+PARALLEL_FETCHES = 8
 
 
 class Collected(Record):
@@ -33,6 +26,27 @@ class Collected(Record):
     reached: bool
     new: list[str]  # the labs that have a new submission
     problems: list[str]
+
+
+@dataclass(frozen=True)
+class Fetch:
+    """What one visit to a repository found. None of it is stored yet."""
+
+    members: Sequence[Enrolment]  # a team, or one student
+    # From before the visit, since a push during it may have been missed.
+    start: datetime
+    before: Sequence[LastFetch | None]  # each member's
+    error: FetchError | None = None
+    tips: repositories.Tips | None = None
+    found: repositories.Snapshot | None = None  # None if nothing has changed
+    end: datetime | None = None
+
+    @property
+    def repository(self) -> str:
+        return without_password(self.members[0].address or "")
+
+    def is_from(self, last_fetch: LastFetch) -> bool:
+        return same_repository_key(last_fetch.repository) == same_repository_key(self.repository)
 
 
 def is_outage(reached: Sequence[bool]) -> bool:
@@ -47,135 +61,144 @@ class Collector:
     clock: Callable[[], datetime] = field(default=lambda: datetime.now(UTC))
 
     def collect(self, enrolled: Enrolled) -> Iterator[Collected]:
-        before = self.store.class_list().time if self.store.has_class() else None
-        class_list, reached = enrolled.class_list, {}
-        self.store.set_class(class_list)
-        pool = ThreadPoolExecutor(_PARALLEL_FETCHES)
+        previous = self.begin(enrolled)
+        reached, failed = [], []
+        pool = ThreadPoolExecutor(PARALLEL_FETCHES)
         try:
-            results = pool.map(self._collect_one, enrolled.enrolments)
-            for enrolment, collected in zip(enrolled.enrolments, results, strict=True):
-                reached[enrolment] = collected.reached
-                yield collected
+            for fetch in pool.map(self.fetch, by_repository(enrolled.enrolments)):
+                reached += [not fetch.error for each in fetch.members if each.address]
+                failed += [each.student for each in fetch.members if fetch.error]
+                yield from self.record(fetch)
         finally:
             pool.shutdown(cancel_futures=True)
-        # Only once every fetch has ended can an outage be told from individual failures.
-        if is_outage([success for enrolment, success in reached.items() if enrolment.address]):
+        self.finish(previous, enrolled.class_list.time, reached, failed)
+
+    def begin(self, enrolled: Enrolled) -> datetime | None:
+        """Stores the class list, and returns the time of the previous collection."""
+        previous = self.store.class_list().time if self.store.has_class() else None
+        self.store.set_class(enrolled.class_list)
+        return previous
+
+    def finish(
+        self,
+        previous: datetime | None,
+        began: datetime,
+        reached: Sequence[bool],
+        failed: Iterable[Student],
+    ) -> None:
+        """Only once the fetches have ended can an outage be told from individual failures."""
+        if is_outage(reached):
+            class_list = self.store.class_list()
             outages = list(class_list.outages)
-            first = outages.pop().first if outages and outages[-1].last == before else None
-            outages.append(Outage(first=first or class_list.time, last=class_list.time))
+            first = outages.pop().first if outages and outages[-1].last == previous else began
+            outages.append(Outage(first=first, last=began))
             self.store.set_class(class_list.with_fields(outages=outages))
             return
-        for student in (enrolment.student for enrolment in reached if not reached[enrolment]):
+        for student in failed:
             if last_fetch := self.store.last_fetch(student, []):
-                counted = last_fetch.with_fields(counted_at=self._updated_counted_at(last_fetch))
-                self.store.set_last_fetch(student, counted)
+                self.store.set_last_fetch(student, self._counted(last_fetch))
 
-    def _updated_counted_at(self, last_fetch: LastFetch) -> dict[str, datetime]:
+    def failure(self, members: Sequence[Enrolment], error: FetchError) -> Fetch:
+        return replace(self._begin_fetch(members), error=error)
+
+    def fetch(self, members: Sequence[Enrolment]) -> Fetch:
+        """Visits one repository. It writes nothing to the class's folder, and so needs no lock."""
+        fetch, address = self._begin_fetch(members), members[0].address
+        if address is None:
+            return replace(fetch, error=FetchError(members[0].problem))
+        branch = self.course.manifest.classroom.branch
+        try:
+            fetch = replace(fetch, tips=(tips := repositories.tips(address, branch)))
+            pairs = zip(members, fetch.before, strict=True)
+            if all(self._is_unchanged(fetch, each.student, before) for each, before in pairs):
+                return fetch
+            seen = next((each.commit for each in fetch.before if each and fetch.is_from(each)), "")
+            found = repositories.snapshot(address, branch, self.course.labs, seen, tips)
+        except FetchError as error:
+            return replace(fetch, error=error)
+        return replace(fetch, found=found, end=self.clock())
+
+    def record(self, fetch: Fetch) -> list[Collected]:
+        return [self._record_for(fetch, each.student) for each in fetch.members]
+
+    def is_outdated(self, fetch: Fetch) -> bool:
+        """Whether another run has collected this repository since the fetch began."""
+        return fetch.before != self._begin_fetch(fetch.members).before
+
+    def _begin_fetch(self, members: Sequence[Enrolment]) -> Fetch:
+        before = [self.store.last_fetch(each.student, []) for each in members]
+        return Fetch(members, self.clock(), before)
+
+    def _is_unchanged(self, fetch: Fetch, student: Student, before: LastFetch | None) -> bool:
+        return (
+            before is not None
+            and fetch.tips is not None
+            and fetch.is_from(before)
+            and (fetch.tips.commit, fetch.tips.others_digest) == (before.commit, before.branches)
+            and self.store.count_submissions(student) >= before.submissions
+            and all(lab.name in before.looked_at for lab in self.course.labs)
+        )
+
+    def _counted(self, last_fetch: LastFetch) -> LastFetch:
         """Advances each lab's time to this fetch. A lab that is switched off keeps its old time."""
-        return last_fetch.counted_at | {lab.name: last_fetch.time for lab in self.course.labs}
+        times = {lab.name: last_fetch.time for lab in self.course.labs}
+        return last_fetch.with_fields(counted_at=last_fetch.counted_at | times)
 
-    def _collect_one(self, enrolment: Enrolment) -> Collected:
-        student, start = enrolment.student, self.clock()
+    def _record_for(self, fetch: Fetch, student: Student) -> Collected:
+        start, labs = fetch.start, [lab.name for lab in self.course.labs]
         damage: list[Damage] = []
         before = self.store.last_fetch(student, damage) or LastFetch(time=start)
         if damage:
             text = "the record of earlier collections was damaged, and has begun again"
             self.store.add(student, Notice(time=start, text=text))
-        try:
-            if enrolment.address is None:
-                raise FetchError(enrolment.problem)
-            return self._fetch(student, enrolment.address, before, start)
-        except FetchError as error:
-            failed = before.with_fields(time=start, problem=str(error))
-            self.store.set_last_fetch(student, failed)
-            return Collected(student=student.id, reached=False, new=[], problems=[str(error)])
+        if fetch.error:
+            problem = str(fetch.error)
+            self.store.set_last_fetch(student, before.with_fields(time=start, problem=problem))
+            return Collected(student=student.id, reached=False, new=[], problems=[problem])
 
-    def _fetch(
-        self, student: Student, address: str, before: LastFetch, start: datetime
-    ) -> Collected:
-        branch, labs = self.course.manifest.classroom.branch, [lab.name for lab in self.course.labs]
-        repository = without_password(address)
         notices = []
-        new: list[str] = []
-        if same_repository_key(before.repository) != same_repository_key(repository):
+        if not fetch.is_from(before):
             if before.repository:
                 notices.append(
                     f"the repository was {before.repository}; work from there still counts"
                 )
             # Forget what was seen in the old repository, but keep the times of past collections.
             before = LastFetch(time=start, counted_at=before.counted_at)
-        tips = repositories.tips(address, branch)
-        # The time is from before the fetch, since a push during the fetch may have been missed.
-        now = {"time": start, "repository": repository, "problem": ""}
-        last_fetch = before.model_copy(update={**now, "looked_at": dict.fromkeys(labs, start)})
-        unchanged = (tips.commit, tips.others_digest) == (before.commit, before.branches)
-        if self.store.count_submissions(student) < before.submissions:
-            unchanged = False
-            notices.append("a submission's record is lost; if it is seen again, it counts from now")
-        if not unchanged or not set(labs) <= before.looked_at.keys():
-            found = repositories.snapshot(address, branch, self.course.labs, before.commit, tips)
-            if found.rewritten:
+        last_fetch = before.with_fields(
+            time=start,
+            repository=fetch.repository,
+            problem="",
+            was_shared=before.was_shared or len(fetch.members) > 1,
+            looked_at=dict.fromkeys(labs, start),
+        )
+        new: list[str] = []
+        if (found := fetch.found) and fetch.tips and fetch.end:
+            if self.store.count_submissions(student) < before.submissions:
+                notices.append(
+                    "a submission's record is lost; if it is seen again, it counts from now"
+                )
+            if found.rewritten and before.commit:
                 notices.append(
                     f"force-push: {before.commit[:10]} is gone; work seen earlier still counts"
                 )
-            new, misplaced = self._store_new_work(student, repository, found, before)
+            team = [each.student for each in fetch.members]
+            work = NewWork(
+                self.course, self.store, student, team, fetch.repository, found, fetch.end, before
+            )
+            new, misplaced = work.store_slots()
+            work.store_writeups()
             last_fetch = last_fetch.with_fields(
                 commit=found.commit,
                 submissions=self.store.count_submissions(student),
-                branches=tips.others_digest,
+                branches=fetch.tips.others_digest,
                 slot_problems=found.problems,
+                writeup_problems=found.writeup_problems,
                 not_pulled=found.not_pulled,
                 misplaced=misplaced,
             )
         for text in notices:
             self.store.add(student, Notice(time=start, text=text))
         # Written last, so that if this run is killed, the next one reads the repository again.
-        counted = last_fetch.with_fields(counted_at=self._updated_counted_at(last_fetch))
-        self.store.set_last_fetch(student, counted)
+        self.store.set_last_fetch(student, self._counted(last_fetch))
         problems = [*notices, *filter(None, map(last_fetch.slot_problems.get, labs))]
         return Collected(student=student.id, reached=True, new=new, problems=problems)
-
-    def _is_work(self, name: str, source: Submission) -> bool:
-        """Ignores comments, or a new comment in the starter would make every slot count as work."""
-        lab = self.course.lab(name)
-        return not lab.is_starter(source) and source.code_digest != lab.starter().code_digest
-
-    def _store_new_work(
-        self, student: Student, repository: str, found: repositories.Snapshot, before: LastFetch
-    ) -> tuple[list[str], dict[str, Misplaced]]:
-        """Returns the labs that have new work, and where any misplaced work is, by lab."""
-        seen = self.clock()
-        earlier = self.store.all(student, SubmissionRecord, [])
-        known = {(old.lab, old.sha256) for old in earlier}
-        latest = {old.lab: old.sha256 for old in earlier}
-        new = []
-        for lab, source in found.slots.items():
-            if (digest := source.sha256) is None or not self._is_work(lab, source):
-                continue
-            self.store.sources.add(source)
-            # The causes in the last submission count, even if it is a return to an earlier one.
-            names_causes = (own := self.course.lab(lab)).is_diagnosis
-            if (lab, digest) in known and not (names_causes and latest[lab] != digest):
-                continue
-            submission = SubmissionRecord(
-                time=seen,
-                lab=lab,
-                sha256=digest,
-                text_digest=source.text_digest,
-                code_digest=source.code_digest,
-                variant=variant_named_in(source) if names_causes else None,
-                assigned_variant=own.variant_for(student.id).variant_number,
-                commit=found.commit,
-                repository=repository,
-                absent_at=before.looked_at.get(lab),
-                counts_from=before.counted_at.get(lab),
-            )
-            self.store.add(student, submission)
-            known.add((lab, digest))
-            new.append(lab)
-        misplaced = {
-            lab: place
-            for lab, place, source in reversed(found.strays)
-            if (lab, source.sha256) not in known and self._is_work(lab, source)
-        }
-        return new, misplaced

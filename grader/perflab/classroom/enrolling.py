@@ -1,16 +1,19 @@
 """Brings the class list up to date with a roster. Nobody leaves the class unless staff say so."""
 
-from collections import Counter, defaultdict
-from dataclasses import dataclass, field, replace
+from collections import Counter
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from perflab.classroom.addresses import same_repository_key
-from perflab.classroom.records import ClassList, Notice, Student
+from perflab.classroom.records import ClassList, Notice, Student, list_ids
 from perflab.classroom.roster import Enrolment, Roster
 from perflab.classroom.store import ClassStore
+from perflab.classroom.teams import settle_sharing
 from perflab.course.course import Course
+from perflab.course.schedule import group_key
 from perflab.course.variants import canonical_id
 from perflab.errors import UsageError
+from perflab.files import suggestion
 
 # Longer than a break within a term, and shorter than any term.
 _ANOTHER_TERM = timedelta(days=60)
@@ -20,7 +23,8 @@ _ANOTHER_TERM = timedelta(days=60)
 class Enrolled:
     class_list: ClassList
     enrolments: list[Enrolment]  # each student here is the one in `class_list`
-    remarks: list[str] = field(default_factory=list)
+    remarks: list[str]
+    mistakes: list[str]  # remarks that someone has to act on
 
 
 def enrol(
@@ -66,6 +70,7 @@ def enrol(
             student = listed.with_fields(joined=joined, filed_under=filed_under)
         enrolments.append(replace(enrolment, student=student))
 
+    enrolments = settle_sharing(enrolments, [*old.students, *old.dropped], repositories)
     left = {canonical_id(identifier) for identifier in roster.dropped}
     dropped = [each for each in missing if drop_missing or canonical_id(each.id) in left]
     unlisted = [
@@ -74,11 +79,11 @@ def enrol(
         if student not in dropped
     ]
     if dropped:
-        remarks.append(f"Dropped from the class, with their records kept: {_ids(dropped)}.")
+        remarks.append(f"Dropped from the class, with their records kept: {list_ids(dropped)}.")
     if unlisted:
         remarks.append(
-            f"Not in this roster, and so not collected: {_ids(unlisted)}. They stay in the class. "
-            "If they have left it, run this once with --drop-missing."
+            f"Not in this roster, and so not collected: {list_ids(unlisted)}. They stay in the "
+            "class. If they have left it, run `perflab class collect --drop-missing` once."
         )
     class_list = ClassList(
         time=now,
@@ -87,12 +92,7 @@ def enrol(
         deadlines=deadlines,
         outages=old.outages,
     )
-    return Enrolled(class_list, _reject_shared(enrolments, repositories), remarks)
-
-
-def _ids(students: list[Student]) -> str:
-    more = f" and {len(students) - 10} more" if len(students) > 10 else ""
-    return ", ".join(student.id for student in students[:10]) + more
+    return Enrolled(class_list, enrolments, remarks, _unknown_sections(course, class_list.students))
 
 
 def _match_rows(roster: Roster, old: ClassList, repositories: dict[str, str]) -> dict[int, Student]:
@@ -126,22 +126,14 @@ def _updated(known: Student, listed: Student, *, keep_id: bool) -> Student:
     return listed.with_fields(**update)
 
 
-def _reject_shared(enrolments: list[Enrolment], repositories: dict[str, str]) -> list[Enrolment]:
-    """If several rows name one repository, only a student who already had it keeps it."""
-    sharing = defaultdict(list)
-    for enrolment in enrolments:
-        if enrolment.address:
-            sharing[same_repository_key(enrolment.address)].append(enrolment.student)
-
-    def checked(enrolment: Enrolment) -> Enrolment:
-        key = same_repository_key(enrolment.address or "")
-        others = [student for student in sharing[key] if student != enrolment.student]
-        if not others or repositories.get(enrolment.student.key) == key:
-            return enrolment
-        problem = f"the roster gives the same repository to {_ids(others)}"
-        return Enrolment(enrolment.student, None, problem)
-
-    return list(map(checked, enrolments))
+def _unknown_sections(course: Course, students: list[Student]) -> list[str]:
+    named = {s for lab in course.labs for s in (*lab.section_deadlines, *lab.section_checkpoints)}
+    known = {group_key(student.section) for student in students}
+    return [
+        f"course.toml has deadlines for the section {section!r}, but the roster has nobody in it."
+        f"{suggestion(section, known - {''})}"
+        for section in sorted(named - known)
+    ]
 
 
 def _require_same_class(
@@ -165,6 +157,6 @@ def _require_same_class(
         return
     raise UsageError(
         f"{store.folder} seems to hold another class: {sign}. Nothing was collected. For a new "
-        "term, move that folder away or give another with --results. If it is the same class, run "
-        "this once with --same-class."
+        "term, run `perflab class next-year` or give another folder with --results. If it is the "
+        "same class, run `perflab class collect --same-class` once."
     )

@@ -1,12 +1,14 @@
 """Runs git on a student's repository, within limits of time, memory and download size."""
 
 import os
+import re
 import shutil
 import subprocess
 import tempfile
 from collections.abc import Mapping
 
 from perflab.classroom.addresses import without_password
+from perflab.classroom.forge.account import forge_account
 from perflab.toolchain.process import KILLED_STATUSES, supervised
 
 FETCH_SECONDS = 90
@@ -14,17 +16,28 @@ MAX_DOWNLOAD_MIB = 64
 _MEMORY_MIB = 2048
 # Git sets these inside a hook, where they would point every command at the instructor's repository.
 _OWN_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
+_HOST_FAILURE = re.compile(
+    r"returned error: (429|5\d\d)|Could not resolve host|Failed to connect"
+    r"|Connection (refused|timed)"
+)
 
 
 class FetchError(Exception):
     """One student's repository could not be read. Collection continues with the others."""
 
 
+class HostError(FetchError):
+    """The host did not answer, or said that it is failing or overloaded."""
+
+
 def run_git(
-    *arguments: str, given: bytes = b"", most_bytes: int = 0
+    address: str, *arguments: str, given: bytes = b"", most_bytes: int = 0
 ) -> subprocess.CompletedProcess[bytes]:
+    """`address` is the repository that the command is about, which decides if it gets the token."""
+    account = forge_account()
     environment: Mapping[str, str] = {
         **{name: value for name, value in os.environ.items() if name not in _OWN_REPOSITORY},
+        **_as_environment(account.git_settings(address) if account else {}),
         "GIT_ALLOW_PROTOCOL": "https:http:ssh:git:file",
         "GIT_TERMINAL_PROMPT": "0",
         "GIT_NO_REPLACE_OBJECTS": "1",
@@ -45,18 +58,32 @@ def run_git(
         printed, complaints = git.communicate(given)
     finished = subprocess.CompletedProcess(command, git.returncode, start + printed, complaints)
     if finished.returncode != 0:
-        raise FetchError(_failure_reason(finished))
+        said = without_password(complaints.decode(errors="replace"))
+        raise _failure(finished.returncode, account.hide_token(said) if account else said)
     return finished
 
 
-def _failure_reason(finished: subprocess.CompletedProcess[bytes]) -> str:
-    said = without_password(finished.stderr.decode(errors="replace"))
-    if finished.returncode in KILLED_STATUSES:
-        return f"unreachable: no result within {FETCH_SECONDS} s"
+def _as_environment(settings: Mapping[str, str]) -> dict[str, str]:
+    """Passes settings to git in its environment, since any user can read its command line."""
+    variables: dict[str, str] = {}
+    first = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
+    for index, (key, value) in enumerate(settings.items(), first):
+        variables |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
+        variables["GIT_CONFIG_COUNT"] = str(index + 1)
+    return variables
+
+
+def _failure(status: int, said: str) -> FetchError:
+    if status in KILLED_STATUSES:
+        return HostError(f"unreachable: no result within {FETCH_SECONDS} s")
     # Check the disk directly, since a "disk full" message could come from the student's server.
     if shutil.disk_usage(tempfile.gettempdir()).free < MAX_DOWNLOAD_MIB << 20:
         raise OSError(f"The disk that holds {tempfile.gettempdir()} is full.")
     if "index-pack" in said and "disconnect" not in said:
-        return f"the repository is damaged, or too large (the limit is {MAX_DOWNLOAD_MIB} MiB)"
+        limit = f"the limit is {MAX_DOWNLOAD_MIB} MiB"
+        return FetchError(f"the repository is damaged, or too large ({limit})")
+    if re.search(r"returned error: 30\d", said):
+        return FetchError("unreachable: it has moved, so give the roster its new address")
     lines = [line for line in said.splitlines() if line.strip() and not line.startswith("warning")]
-    return f"unreachable: {lines[0][:200] if lines else 'git gave no reason'}"
+    kind = HostError if _HOST_FAILURE.search(said) else FetchError
+    return kind(f"unreachable: {lines[0][:200] if lines else 'git gave no reason'}")

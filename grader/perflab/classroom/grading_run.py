@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from perflab.classroom.cause_marking import why_held_back
 from perflab.classroom.lanes import lanes_for
-from perflab.classroom.queue import Backlog, run_jobs
+from perflab.classroom.queue import Backlog, Job, run_jobs
 from perflab.classroom.scores import Scorer
 from perflab.classroom.store import ClassStore
 from perflab.classroom.threshold_check import check_thresholds
@@ -14,44 +14,55 @@ from perflab.course.lab import Lab
 from perflab.errors import GraderError
 from perflab.grading.grader import Grader
 from perflab.grading.readiness import readiness
-from perflab.grading.result import Outcome
+from perflab.grading.result import Outcome, Result
 from perflab.grading.targets import lacks_its_calibration
 from perflab.ui.context import open_grader
 from perflab.ui.terminal import say, status, style_of, warn
 
 # This many failures in a row point to the runner, so the rest of the queue would fail too.
-_FAULTS_IN_A_ROW = 5
+FAULTS_IN_A_ROW = 5
 
 
-def _unfit_labs(
-    labs: Sequence["Lab"],
-    grader: "Grader",
-    store: "ClassStore",
-    *,
-    retry: bool,
-) -> set[str]:
+def why_unfit(grader: Grader, lab: Lab, store: ClassStore, *, retry: bool) -> str | None:
+    """Builds the lab, and confirms its thresholds if this runner has not done so yet."""
+    ready = readiness(grader, lab, build=True)
+    obstacle = None if ready.gradable else ready.remark
+    if ready.gradable and lacks_its_calibration(lab, grader.environment(), grader.profiles):
+        obstacle = (
+            "Its calibration is for another version of the lab, or another runner, and the "
+            f"default targets would demand something else. Run `perflab calibrate "
+            f"{lab.name} --container`. Until then its submissions wait with no score."
+        )
+    elif ready.gradable and lab.opponents:
+        obstacle = check_thresholds(grader, lab, store.runners, retry=retry).obstacle
+    return obstacle and (
+        f"This runner cannot judge the {lab.entry.status} lab {lab.label}, which is "
+        f"unsupported here. {obstacle}"
+    )
+
+
+def is_estimated(lab: Lab) -> bool:
+    return bool(lab.manifest.thresholds or lab.is_project) and not lab.opponents
+
+
+def verdict_line(job: Job, result: Result) -> str:
+    who = ", ".join(student.id for student in (job.student, *job.teammates))
+    credit = f", {result.credit:.1%} of the points" if result.credit else ""
+    return f"{who}  {job.lab.name}  {result.tier or result.outcome}{credit}"
+
+
+def _unfit_labs(labs: Sequence[Lab], grader: Grader, store: ClassStore, *, retry: bool) -> set[str]:
     unfit, uncalibrated, estimated = set(), [], []
     for lab in labs:
         with status.about(lab.label):
-            ready = readiness(grader, lab, build=True)
-            obstacle = None if ready.gradable else ready.remark
-            if ready.gradable and lacks_its_calibration(lab, grader.environment(), grader.profiles):
-                obstacle = (
-                    "Its calibration is for another version of the lab, or another runner, and the "
-                    f"default targets would demand something else. Run `perflab calibrate "
-                    f"{lab.name} --container`. Until then its submissions wait with no score."
-                )
-            elif ready.gradable and lab.opponents:
-                obstacle = check_thresholds(grader, lab, store.runners, retry=retry).obstacle
+            obstacle = why_unfit(grader, lab, store, retry=retry)
+        by_targets = lab.manifest.metric == "speedup" and not lab.opponents
         if obstacle:
             unfit.add(lab.key)
-            warn(
-                f"This runner cannot judge the {lab.entry.status} lab {lab.label}, which is "
-                f"unsupported here. {obstacle}"
-            )
-        elif (lab.manifest.thresholds or lab.is_project) and not lab.opponents:
+            warn(obstacle)
+        elif is_estimated(lab):
             estimated.append(lab.name)
-        elif lab.manifest.metric == "speedup" and not lab.opponents and not ready.calibrated:
+        elif by_targets and not grader.criteria(lab).calibrated:
             uncalibrated.append(lab.name)
     if estimated:
         warn(
@@ -107,12 +118,10 @@ def grade_backlog(
         for job, result, last in run_jobs(store, grader, possible, lanes):
             outcomes[result.outcome] += last
             undecided += last and result.undecided is not None
-            done = f"[{outcomes.total()}/{len(possible)}] {job.student.id}  {job.lab.name}"
-            verdict = f"{result.tier or result.outcome}{'' if last else ', to be tried again'}"
-            verdict += f", {result.credit:.1%} of the points" if result.credit else ""
-            say(f"{done}  {verdict}", style_of(result.outcome))
+            line = f"[{outcomes.total()}/{len(possible)}] {verdict_line(job, result)}"
+            say(line if last else f"{line}, to be tried again", style_of(result.outcome))
             faults = faults + 1 if result.outcome in (Outcome.ERROR, Outcome.UNSUPPORTED) else 0
-            if faults == _FAULTS_IN_A_ROW:
+            if faults == FAULTS_IN_A_ROW:
                 raise GraderError(f"Stopped after {faults} failures in a row. {result.message}")
     except OSError as error:
         if error.errno not in (errno.ENOSPC, errno.EDQUOT):

@@ -24,14 +24,16 @@ def in_lanes(
     waiting = iter(items)
     running: dict[Future[Value], Item] = {}
     while True:
-        running |= {_start(work, item): item for item in islice(waiting, lanes - len(running))}
+        running |= {
+            in_background(work, item): item for item in islice(waiting, lanes - len(running))
+        }
         if not running:
             return
         for future in wait(running, return_when=FIRST_COMPLETED).done:
             yield running.pop(future), future.result()
 
 
-def _start(work: Callable[[Item], Value], item: Item) -> Future[Value]:
+def in_background(work: Callable[[Item], Value], item: Item) -> Future[Value]:
     future: Future[Value] = Future()
 
     def run() -> None:

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from perflab.course.deadlines import days_late
 from perflab.course.lab import Lab
-from perflab.course.manifests import LatePolicy
+from perflab.course.schedule import LatePolicy
 from perflab.grading.result import Outcome, Result
 
 

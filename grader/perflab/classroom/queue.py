@@ -1,6 +1,7 @@
 """Finds the submissions that need a verdict, and grades them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
@@ -14,6 +15,7 @@ from perflab.classroom.scores import Scorer
 from perflab.classroom.store import ClassStore
 from perflab.classroom.submission_scores import TRIES_WHEN_INCONCLUSIVE
 from perflab.course.lab import Lab
+from perflab.course.schedule import group_key
 from perflab.course.submission import Submission
 from perflab.errors import UsageError
 from perflab.grading.result import Outcome, Result
@@ -43,7 +45,13 @@ class Shard:
         return cls(int(found[1]), int(found[2]))
 
     def of(self, students: Sequence[Student]) -> list[Student]:
-        return sorted(students, key=lambda student: student.key)[self.index - 1 :: self.count]
+        """A team stays in one shard, so that its work is graded once."""
+        teams = defaultdict(list)
+        for student in sorted(students, key=lambda student: student.key):
+            teams[group_key(student.team) or student.key].append(student)
+        return [
+            each for team in list(teams.values())[self.index - 1 :: self.count] for each in team
+        ]
 
 
 @dataclass(frozen=True)
@@ -54,6 +62,9 @@ class Job:
     tries: int
     judged: bool  # whether it has a verdict already
     requested: bool  # whether staff asked for it with `class regrade`
+    superseded: bool = False  # whether the student has handed in a later version
+    failed_tries: Sequence[datetime] = ()
+    teammates: Sequence[Student] = ()  # who get the same verdict
 
 
 @dataclass
@@ -74,13 +85,13 @@ def backlog(
     everything: bool = False,
 ) -> Backlog:
     found = Backlog()
-    outdated: list[Job] = []
-    tried_before: list[Job] = []
+    jobs: dict[tuple[str, str, str], Job] = {}
+    names = {lab.name for lab in labs}
     for student in students:
         record = store.record(student)
         found.anything_graded |= bool(record.attempts)
-        for lab in labs:
-            lab_score = scorer.lab_score(record, lab)
+        wanted = names if everything else names - record.closed_labs
+        for lab_score in (each for each in scorer.lab_scores(record) if each.lab.name in wanted):
             for entry in lab_score.entries:
                 used = 0 if retry or everything else entry.inconclusive_tries
                 if entry.up_to_date and not everything:
@@ -88,17 +99,25 @@ def backlog(
                 if used >= TRIES_WHEN_INCONCLUSIVE:
                     found.left_to_staff += lab_score.incomplete
                     continue
-                if store.sources.get(entry.submission.sha256) is None:
-                    found.lost_sources.append(store.sources.path(entry.submission.sha256))
+                if store.sources.get(digest := entry.submission.sha256) is None:
+                    found.lost_sources.append(store.sources.path(digest))
                     continue
-                tries = TRIES_WHEN_INCONCLUSIVE - used
-                queue = outdated if entry.judged else found.jobs
-                own = own_variant(record, lab, entry.submission)
-                (tried_before if entry.failed_last_time else queue).append(
-                    Job(student, own, entry.submission, tries, entry.judged, requested=everything)
+                own = own_variant(record, lab_score.lab, entry.submission)
+                if shared := jobs.get(key := (record.team_key, own.key, digest)):
+                    jobs[key] = replace(shared, teammates=[*shared.teammates, student])
+                    continue
+                jobs[key] = Job(
+                    student,
+                    own,
+                    entry.submission,
+                    TRIES_WHEN_INCONCLUSIVE - used,
+                    entry.judged,
+                    requested=everything,
+                    superseded=entry is not lab_score.entries[-1],
+                    failed_tries=entry.failed_tries,
                 )
     # New work goes first, ahead of outdated verdicts and jobs that failed before.
-    found.jobs += [*outdated, *tried_before]
+    found.jobs = sorted(jobs.values(), key=lambda job: 2 if job.failed_tries else job.judged)
     return found
 
 
@@ -152,9 +171,9 @@ def run_jobs(
         again = []
         for job, result in _grade_in_lanes(grade, jobs, lanes if attempt == 1 else 1):
             used, requested = grader.environment(), job.requested
-            store.attempts(job.student).add(
-                Attempt(time=clock(), environment=used, result=result, requested=requested)
-            )
+            stored = Attempt(time=clock(), environment=used, result=result, requested=requested)
+            for student in (job.student, *job.teammates):
+                store.attempts(student).add(stored)
             last = not result.was_noisy or attempt == job.tries
             if not last:
                 # Retrying an undecided tier is part of the same regrade, not a new request.

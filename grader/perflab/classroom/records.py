@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Sequence
 from typing import Literal
 
 from pydantic import AwareDatetime, Field
@@ -20,6 +21,8 @@ class Student(Record):
     name: str = ""
     email: str = ""
     account: str = ""  # GitHub's numeric ID, which survives a change of user name or email
+    section: str = ""
+    team: str = ""  # in a class list, only if its members share a repository
     filed_under: str = ""  # the ID that their folder is named for, if it is not `id`
     joined: AwareDatetime | None = None  # None for those in the class's first roster
     unlisted_since: AwareDatetime | None = None  # still in the class, but not in its latest roster
@@ -30,6 +33,11 @@ class Student(Record):
         identifier = canonical_id(self.filed_under or self.id)
         digest = hashlib.sha256(identifier.encode()).hexdigest()
         return f"{re.sub('[^a-z0-9]+', '_', identifier)[:32]}-{digest[:12]}"
+
+
+def list_ids(students: Sequence[Student]) -> str:
+    more = f" and {len(students) - 10} more" if len(students) > 10 else ""
+    return ", ".join(student.id for student in students[:10]) + more
 
 
 class Outage(Record):
@@ -52,21 +60,43 @@ class ClassList(Record):
     outages: list[Outage] = Field(default_factory=list)
 
 
-class SubmissionRecord(Stored):
-    """A new version of a slot's contents. `time` is when it was first seen."""
+class Received(Stored):
+    """A new version of a file that a student hands in. `time` is when it was first seen."""
 
     lab: str
     sha256: str = Field(pattern="^[0-9a-f]{64}$")
-    text_digest: str  # the hash used to recognise starter code
-    code_digest: str | None = None  # the same for files that differ only in comments and layout
-    variant: int | None = None  # the one that a diagnosis lab's solution says it is for
-    assigned_variant: int | None = None  # the one that the student's ID had at the time
     commit: str
     repository: str
-    # When the slot was last seen with other contents. The push came between this and `time`.
+    # When the file was last seen with other contents. The push came between this and `time`.
     absent_at: AwareDatetime | None
     # The previous collection, even if it did not reach the repository. Lateness is judged by this.
     counts_from: AwareDatetime | None = None
+
+
+class SubmissionRecord(Received):
+    text_digest: str  # the hash used to recognise starter code
+    code_digest: str | None = None  # the same for files that differ only in comments and layout
+    variant: int | None = None  # the one that a diagnosis lab's solution says it is for
+    assigned_variant: int | None = None  # the one that their ID or a teammate's had at the time
+
+
+class Writeup(Received):
+    text: str
+
+
+class WriteupMarks(Stored):
+    """An assistant's marks for one version of a write-up. The latest count."""
+
+    lab: str
+    sha256: str
+    marks: dict[str, tuple[float, int]]  # by part: the marks given, and the most there are
+    comment: str
+    who: str
+
+    @property
+    def share(self) -> float:
+        given, most = map(sum, zip(*self.marks.values(), strict=True))
+        return float(given / most)
 
 
 class CauseMarks(Stored):
@@ -91,6 +121,9 @@ class LastFetch(Stored):
 
     repository: str = ""
     problem: str = ""  # why it failed, if it did
+    was_shared: bool = (
+        False  # whether a team has ever had this repository; a member may still read it
+    )
     # By lab, the last collection that counts for this student, even if their fetch failed.
     counted_at: dict[str, AwareDatetime] = Field(default_factory=dict)
     # The remaining fields describe the last successful fetch.
@@ -99,6 +132,7 @@ class LastFetch(Stored):
     branches: str = ""  # a hash of the other branches' names and commits
     looked_at: dict[str, AwareDatetime] = Field(default_factory=dict)  # by lab
     slot_problems: dict[str, str] = Field(default_factory=dict)
+    writeup_problems: dict[str, str] = Field(default_factory=dict)
     not_pulled: list[str] = Field(default_factory=list)  # labs that have no folder there
     misplaced: dict[str, Misplaced] = Field(default_factory=dict)
 
@@ -125,6 +159,23 @@ class StaffDecision(Stored):
     why: str
     until: AwareDatetime | None = None
     points: float | None = None
+
+
+class Accommodation(Stored):
+    """A standing arrangement. A field that is None stays as an earlier record set it."""
+
+    who: str
+    why: str
+    days: int | None = None  # added to each deadline that falls after `since`
+    since: AwareDatetime
+    slip_days: int | None = None  # on top of the course's
+
+
+class Closure(Stored):
+    """The end of a lab: no more work is collected, and none is graded again unasked."""
+
+    who: str
+    why: str
 
 
 class FormerScores(Stored):

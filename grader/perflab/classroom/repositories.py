@@ -2,10 +2,13 @@
 
 import hashlib
 import io
+import re
+import subprocess
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -21,6 +24,7 @@ from perflab.course.submission import (
     Submission,
     over_limits,
 )
+from perflab.course.writeups import MAX_WRITEUP_BYTES, WRITEUP_FILE
 
 # Limits on the search for misplaced work.
 _MOST_BRANCHES = 20
@@ -28,6 +32,7 @@ _MOST_STRAYS = 400
 # A few nested git trees can expand to billions of files.
 _MAX_LISTING_BYTES = 16 << 20
 _SYMLINK = "120000"
+_WRITEUP = re.compile(r"(solution/)?write[-_]?up\.md", re.IGNORECASE)
 _NOT_A_SLOT = {_SYMLINK: "a symlink", "160000": "a git repository of its own"}
 
 
@@ -37,6 +42,8 @@ class Snapshot:
     rewritten: bool  # the commit seen before is no longer in its history
     slots: dict[str, Submission] = field(default_factory=dict)  # by lab
     problems: dict[str, str] = field(default_factory=dict)
+    writeups: dict[str, bytes] = field(default_factory=dict)
+    writeup_problems: dict[str, str] = field(default_factory=dict)
     not_pulled: list[str] = field(default_factory=list)
     # Possibly misplaced work, with its lab: C++ files beside the slot, and slots on other branches.
     strays: list[tuple[str, Misplaced, Submission]] = field(default_factory=list)
@@ -59,11 +66,14 @@ class _Entry(NamedTuple):
 
 
 _Tree = dict[str, _Entry]  # keyed by path within a lab's folder
+_Git = Callable[..., subprocess.CompletedProcess[bytes]]  # runs git in the clone
 
 
 def tips(address: str, branch: str | None) -> Tips:
     """Returns the commit at the tip of each branch, using a single request."""
-    listing = run_git("ls-remote", "--", address, "HEAD", "refs/heads/*").stdout
+    # Version 2 of the protocol would take two.
+    asked = ("-c", "protocol.version=0", "ls-remote", "--", address, "HEAD", "refs/heads/*")
+    listing = run_git(address, *asked).stdout
     rows = (line.partition("\t") for line in listing.decode(errors="replace").splitlines())
     commits = {name: commit for commit, _, name in rows}
     commit = commits.get(f"refs/heads/{branch}" if branch else "HEAD")
@@ -82,14 +92,14 @@ def snapshot(
         options = ["--bare", "--quiet", "--no-local", "--no-tags", "--single-branch", "--template="]
         # If the server supports filters, large files committed by mistake are not downloaded.
         options.append(f"--filter=blob:limit={MAX_SOURCE_BYTES + 1}")
-        run_git(
-            "clone", *options, *([f"--branch={branch}"] if branch else []), "--", address, clone
-        )
-        inside = f"--git-dir={clone}"
-        history = run_git(inside, "rev-list", "HEAD", "--").stdout.decode().split()
+        options += [f"--branch={branch}"] if branch else []
+        run_git(address, "clone", *options, "--", address, clone)
+        git = partial(run_git, address, f"--git-dir={clone}")
+        history = git("rev-list", "HEAD", "--").stdout.decode().split()
         found = Snapshot(history[0], bool(seen_before) and seen_before not in history)
-        trees = _lab_trees(inside, found.commit, labs)
-        _read_slots(inside, labs, trees, found)
+        trees = _lab_trees(git, found.commit, labs)
+        _read_slots(git, labs, trees, found)
+        _read_writeups(git, labs, trees, found)
         strays = [
             (lab.name, Misplaced(kind="file", name=name), _solution_blobs(trees[lab.name], name))
             for lab in labs
@@ -97,10 +107,10 @@ def snapshot(
         ]
         # The slots have been read. A failure in the search for misplaced work must not lose them.
         with suppress(FetchError):
-            strays += _slots_on_other_branches(inside, labs, ends)
+            strays += _slots_on_other_branches(git, labs, ends)
         with suppress(FetchError):
             strays = [stray for stray in strays if stray[2]][:_MOST_STRAYS]
-            sources = _read_solutions(inside, [blobs for _, _, blobs in strays])
+            sources = _read_solutions(git, [blobs for _, _, blobs in strays])
             found.strays = [
                 (lab, place, source)
                 for (lab, place, _), source in zip(strays, sources, strict=True)
@@ -109,13 +119,14 @@ def snapshot(
         return found
 
 
-def _lab_trees(inside: str, commit: str, labs: Sequence[Lab]) -> dict[str, _Tree]:
+def _lab_trees(git: _Git, commit: str, labs: Sequence[Lab]) -> dict[str, _Tree]:
     trees: dict[str, _Tree] = {lab.name: {} for lab in labs}
-    listing = run_git(inside, "ls-tree", "-z", commit, "--", *(f"labs/{n}/" for n in trees)).stdout
+    listing = git("ls-tree", "-z", commit, "--", *(f"labs/{n}/" for n in trees)).stdout
     several = [lab.name for lab in labs if lab.suffix == "/"]
     if folders := [f"labs/{n}/{stem}/" for n in several for stem in ("solution", "baseline")]:
-        arguments = (inside, "ls-tree", "-rz", commit, "--", *folders)
-        listing += run_git(*arguments, most_bytes=_MAX_LISTING_BYTES).stdout
+        listing += git(
+            "ls-tree", "-rz", commit, "--", *folders, most_bytes=_MAX_LISTING_BYTES
+        ).stdout
     for entry in filter(None, listing.decode(errors="replace").split("\0")):
         details, _, path = entry.partition("\t")
         mode, _, blob = details.split()
@@ -142,12 +153,12 @@ def _solution_blobs(tree: _Tree, name: str) -> dict[str, str]:
     return {file: tree[at].blob for file, at in paths.items() if tree[at].mode.startswith("100")}
 
 
-def _read_solutions(inside: str, solutions: Sequence[Mapping[str, str]]) -> list[Submission | str]:
+def _read_solutions(git: _Git, solutions: Sequence[Mapping[str, str]]) -> list[Submission | str]:
     """Reads each solution from its blobs. One that exceeds a limit gives a message instead."""
 
     def ask(option: str, blobs: Sequence[str]) -> bytes:
         asked = "".join(f"{blob}\n" for blob in blobs).encode()
-        return run_git(inside, "cat-file", option, given=asked).stdout if blobs else b""
+        return git("cat-file", option, given=asked).stdout if blobs else b""
 
     listed = ask("--batch-check", sorted({blob for each in solutions for blob in each.values()}))
     described = map(str.split, listed.decode().splitlines())
@@ -169,10 +180,10 @@ def _read_solutions(inside: str, solutions: Sequence[Mapping[str, str]]) -> list
     ]
 
 
-def _read_slots(inside: str, labs: Sequence[Lab], trees: dict[str, _Tree], found: Snapshot) -> None:
+def _read_slots(git: _Git, labs: Sequence[Lab], trees: dict[str, _Tree], found: Snapshot) -> None:
     slots = [_solution_blobs(trees[lab.name], f"solution{lab.suffix}") for lab in labs]
-    has_labs = any(trees.values()) or run_git(inside, "ls-tree", found.commit, "--", "labs/").stdout
-    for lab, slot in zip(labs, _read_solutions(inside, slots), strict=True):
+    has_labs = any(trees.values()) or git("ls-tree", found.commit, "--", "labs/").stdout
+    for lab, slot in zip(labs, _read_solutions(git, slots), strict=True):
         tree = trees[lab.name]
         if _has_a_symlink(lab, tree):
             found.problems[lab.name] = f"{lab.slot_name} {HAS_A_SYMLINK}"
@@ -193,6 +204,25 @@ def _read_slots(inside: str, labs: Sequence[Lab], trees: dict[str, _Tree], found
             found.problems[lab.name] = f"{lab.slot_name} is not in the repository"
 
 
+def _read_writeups(
+    git: _Git, labs: Sequence[Lab], trees: dict[str, _Tree], found: Snapshot
+) -> None:
+    for lab in labs:
+        tree = trees[lab.name]
+        names = sorted(filter(_WRITEUP.fullmatch, tree), key=lambda name: name != WRITEUP_FILE)
+        if not names:
+            continue
+        if not (entry := tree[names[0]]).mode.startswith("100"):
+            found.writeup_problems[lab.name] = f"{lab.writeup_name} is not an ordinary file"
+            continue
+        (read,) = _read_solutions(git, [{WRITEUP_FILE: entry.blob}])
+        if isinstance(read, str) or len(read.text) > MAX_WRITEUP_BYTES:
+            limit = f"is over the limit of {MAX_WRITEUP_BYTES // 1024} KiB"
+            found.writeup_problems[lab.name] = f"{lab.writeup_name} {limit}"
+        else:
+            found.writeups[lab.name] = read.text
+
+
 def _has_a_symlink(lab: Lab, tree: _Tree) -> bool:
     return lab.suffix == "/" and any(
         path.startswith("solution/") and is_source(path) and entry.mode == _SYMLINK
@@ -201,13 +231,13 @@ def _has_a_symlink(lab: Lab, tree: _Tree) -> bool:
 
 
 def _slots_on_other_branches(
-    inside: str, labs: Sequence[Lab], ends: Tips
+    git: _Git, labs: Sequence[Lab], ends: Tips
 ) -> Iterator[tuple[str, Misplaced, dict[str, str]]]:
     others = dict(islice(ends.others.items(), _MOST_BRANCHES))
     if others:
-        run_git(inside, "fetch", "--quiet", "--no-tags", "origin", "--", *others)
+        git("fetch", "--quiet", "--no-tags", "origin", "--", *others)
     for name, commit in others.items():
         place = Misplaced(kind="branch", name=name.removeprefix("refs/heads/")[:100])
-        trees = _lab_trees(inside, commit, labs)
+        trees = _lab_trees(git, commit, labs)
         for lab in labs:
             yield lab.name, place, _solution_blobs(trees[lab.name], f"solution{lab.suffix}")

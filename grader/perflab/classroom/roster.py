@@ -32,6 +32,9 @@ _FIRST_NAMES = ("firstname", "givenname")
 _LAST_NAMES = ("lastname", "surname", "familyname")
 _ROLES = ("role", "roles", "enrollmenttype", "enrolmenttype")
 _STATUSES = ("status", "enrollmentstatus", "enrolmentstatus", "enrollmentstate", "studentstatus")
+# Students fill in a form's columns themselves, so there only the first of each of these counts.
+_TEAMS = ("staffteam", "team", "teamname")
+_SECTIONS = ("staffsection", "section", "sectionname")
 _STUDENT_ROLE = re.compile(r"(?!.*(?:assistant|view|test)).*(?:student|learner|participant)|$")
 _LEFT = re.compile(r"drop|withdr|inactive|delet|cancel|wait|unenrol|notenrol|suspend|remov|^[dw]$")
 _MAX_CELL = 500
@@ -61,6 +64,13 @@ class _Columns:
         self.name, self.first_name = self._find(_NAMES), self._find(_FIRST_NAMES)
         self.last_name, self.repository = self._find(_LAST_NAMES), self._find(_REPOSITORIES)
         self.timestamp, self.id = self._find(("timestamp",)), self._find(_IDS)
+        trusted = None if self.timestamp is None else 1
+        self.team, self.section = self._find(_TEAMS[:trusted]), self._find(_SECTIONS[:trusted])
+        self.untrusted = [
+            spellings[1]
+            for spellings, column in ((_TEAMS, self.team), (_SECTIONS, self.section))
+            if column is None and self._find(spellings) is not None
+        ]
         if self.id is None and self.email is None:
             self.id = self._find(("student",))
         # "GitHub ID" is a numeric account ID in GitHub's rosters, and a user name in others.
@@ -86,6 +96,8 @@ class _Columns:
             "user names": self.user,
             "roles": self.role,
             "statuses": self.status,
+            "sections": self.section,
+            "teams": self.team,
         }
         return {
             what: cell(self._table.header, at) for what, at in purposes.items() if at is not None
@@ -104,7 +116,12 @@ def read_roster(path: Path, pattern: str | None) -> Roster:
     if columns.id is not None:
         table.require_whole_ids(columns.id)
     rows: dict[str, list[tuple[int, Enrolment]]] = defaultdict(list)
-    dropped, remarks = [], []
+    dropped = []
+    remarks = [
+        f"{path}: its {what} column is ignored, as students fill in a form themselves. Once you "
+        f"have checked it, call it `staff {what}`."
+        for what in columns.untrusted
+    ]
     for (number, row), identifier in zip(table.body(), _identifiers(table, columns), strict=True):
         place = f"{path}, row {number}"
         if reason := _why_left_out(columns, row, identifier):
@@ -180,9 +197,12 @@ def _enrol(
     name, email = cell(row, columns.name) or parts, cell(row, columns.email)
     repository, account = cell(row, columns.repository), cell(row, columns.account)
     written = repository or cell(row, columns.user)
-    if max(map(len, (identifier, name, email, account))) > _MAX_CELL:
+    section, team = cell(row, columns.section), cell(row, columns.team)
+    if max(map(len, (identifier, name, email, account, section, team))) > _MAX_CELL:
         raise UsageError(f"{place}: a cell is over the limit of {_MAX_CELL} characters.")
-    student = Student(id=identifier, name=name, email=email, account=account)
+    student = Student(
+        id=identifier, name=name, email=email, account=account, section=section, team=team
+    )
     if not written:
         return Enrolment(student, None, "unlinked: the roster gives no user name or repository")
     if len(written) > _MAX_CELL:

@@ -1,24 +1,28 @@
 """Derives a student's score in a lab from what was observed and what staff decided.
 
-docs/instructors.md states the four laws that hold here, and test_score_laws.py checks them.
+docs/class/scores.md states the four laws that hold here, and test_score_laws.py checks them.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import partial
 
 from perflab.classroom import attention
 from perflab.classroom.cause_scores import CauseScore, cause_score, own_variant
+from perflab.classroom.due_dates import checkpoint_deadline, final_deadline
 from perflab.classroom.records import StaffDecision
+from perflab.classroom.slip_days import SlipDays, spend_slip_days
 from perflab.classroom.store import StudentRecord
 from perflab.classroom.submission_scores import (
     SubmissionScore,
     after_penalty,
     attempts_at,
+    decisions_on,
     entries_of,
     last_decision,
 )
+from perflab.classroom.writeup_scores import WriteupScore, writeup_score
 from perflab.course.course import Course
 from perflab.course.lab import Lab
 from perflab.grading.profiles import RunnerProfile
@@ -62,9 +66,24 @@ class LabScore:
     incomplete: bool = False  # something that could raise the score is yet to be seen or judged
     checkpoint: CheckpointScore | None = None
     causes: CauseScore | None = None
+    writeup: WriteupScore | None = None
+    slip_days: int = 0  # spent on this lab, and included in `deadline`
     proposal: Proposal | None = None
     flags: list[str] = field(default_factory=list)  # for staff
     advice: list[str] = field(default_factory=list)  # for the student; it never identifies them
+
+    @property
+    def has_news(self) -> bool:
+        """Whether there is anything to tell the student about this lab."""
+        written = self.writeup and self.writeup.versions
+        scored = self.score is not None or self.state == "excused"
+        return bool(scored or self.entries or written or self.advice)
+
+    def writeup_comment(self, revealed: Collection[str]) -> str:
+        """In a diagnosis lab, a comment may give away a classmate's causes, so it waits for all."""
+        best = self.writeup.best if self.writeup else None
+        is_secret = self.lab.is_diagnosis and self.lab.name not in revealed
+        return best.marks.comment if best and best.marks and not is_secret else ""
 
 
 @dataclass(frozen=True)
@@ -74,11 +93,19 @@ class Scorer:
     now: datetime = field(default_factory=lambda: datetime.now(UTC))
 
     def lab_scores(self, record: StudentRecord) -> list[LabScore]:
-        return [self.lab_score(record, lab) for lab in self.course.labs]
+        slip_days = self.slip_days(record)
+        return [self._score(record, lab, slip_days) for lab in self.course.labs]
 
     def lab_score(self, record: StudentRecord, lab: Lab) -> LabScore:
-        decisions = [decision for decision in record.decisions if decision.lab == lab.name]
-        lab_score = _with_former_score(self._earned(record, lab, decisions), record, decisions)
+        return self._score(record, lab, self.slip_days(record))
+
+    def slip_days(self, record: StudentRecord) -> SlipDays:
+        return spend_slip_days(record, self.course)
+
+    def _score(self, record: StudentRecord, lab: Lab, slip_days: SlipDays) -> LabScore:
+        decisions = decisions_on(record, lab)
+        earned = self._earned(record, lab, decisions, slip_days.spent.get(lab.name, 0))
+        lab_score = _with_former_score(earned, record, decisions)
         if any(damage.may_change_score(lab.name) for damage in record.damage):
             advice = ["One of the staff's records cannot be read. That is no mark against you."]
             lab_score = replace(lab_score, state="damaged", score=None, advice=advice)
@@ -92,9 +119,12 @@ class Scorer:
         return lab_score
 
     def _earned(
-        self, record: StudentRecord, lab: Lab, decisions: Sequence[StaffDecision]
+        self, record: StudentRecord, lab: Lab, decisions: Sequence[StaffDecision], slip_days: int
     ) -> LabScore:
-        deadline, waived = _student_deadline(record, lab, decisions, lab.deadline, "extension")
+        deadline, waived = final_deadline(record, lab)
+        counted_at = record.last_fetch.counted_at.get(lab.name) if record.last_fetch else None
+        due = deadline is not None and counted_at is not None and counted_at > deadline
+        deadline = deadline and deadline + timedelta(days=slip_days)
         is_current = partial(self._is_current, record, lab)
         entries = entries_of(record, lab, self.course.manifest, deadline, is_current)
         best = max(entries, key=_rank_submission, default=None)
@@ -105,19 +135,19 @@ class Scorer:
             lab_score = LabScore(lab, state, ruling.points, deadline, entries, best)
             return replace(lab_score, flags=flags, advice=advice)
 
-        checkpoint = self._checkpoint(record, lab, decisions)
+        checkpoint = self._checkpoint(record, lab)
         early = checkpoint or CheckpointScore(None, 0, [])
         final = best.score if best else 0.0
-        grace = self.course.manifest.late.grace_minutes
-        causes = cause_score(record, lab, decisions, deadline, grace) if lab.is_diagnosis else None
-        for_causes = causes.score if causes else 0.0
-        earned = round(final + early.score + for_causes, 2)
+        causes = cause_score(record, lab, decisions, deadline) if lab.is_diagnosis else None
+        writeup = writeup_score(record, lab, deadline, withheld=bool(causes and not causes.closed))
+        written = writeup.score if writeup else 0.0
+        marked = written + (causes.score if causes else 0.0)
+        earned = round(final + early.score + marked, 2)
         most = lab.points_for("expert" if lab.has_expert_tier else "pass") - early.most
-        counted_at = record.last_fetch.counted_at.get(lab.name) if record.last_fetch else None
-        due = deadline is not None and counted_at is not None and counted_at > deadline
         unjudged = attention.why_unjudged(entries, final, most)
         unjudged = unjudged or attention.why_unjudged(early.entries, early.score, early.most)
         unjudged = unjudged or attention.why_unmarked(causes, lab, deadline)
+        unjudged = unjudged or attention.why_writeup_waits(writeup, due=due)
         unseen = None if due else attention.why_unseen(record, lab, deadline, self.now)
         awaits_marks = causes and causes.submission and not causes.closed
         nothing = 0.0 if due and not (unjudged or awaits_marks) and (best or lab.required) else None
@@ -128,46 +158,42 @@ class Scorer:
             state = "ungraded" if unjudged else "uncollected"
         elif best and (best.result is None or (best.points and not earned)):
             state = "too-late" if best.penalty else state
-        proposed = round(_proposed(entries) + _proposed(early.entries) + for_causes, 2)
+        proposed = round(_proposed(entries) + _proposed(early.entries) + marked, 2)
         proposal = Proposal(proposed or nothing, "a regrade gives") if proposed != earned else None
         flags = [
             *filter(None, [unseen, unjudged]),
-            *attention.work_flags(entries, best, early.score, causes),
+            *attention.work_flags(entries, best, early.score + written, causes),
             *attention.variant_flags(record, lab),
+            *attention.writeup_flags(record, lab, writeup),
         ]
-        for flag in attention.work_flags(early.entries, early.best, final):
+        for flag in attention.work_flags(early.entries, early.best, final + written):
             flags += [] if flag in flags else [f"at the checkpoint, {flag}"]
         if waived:
             flags.append(attention.JOINED_LATE)
         advice = []
-        if not earned:
+        if earned == written:
             flags += attention.mishap_flags(record, lab, deadline, best, is_zero=score == 0)
             advice = attention.student_advice(record, lab, best, is_zero=score == 0)
-        elif lab.is_project and earned < lab.points:
+        elif lab.is_project and earned - written < lab.points:
             flags += attention.unfinished_project_flags(record, lab, entries)
             advice = attention.student_advice(record, lab, best, is_zero=False)
+        advice += attention.writeup_advice(record, lab, writeup, started=due or bool(entries))
         lab_score = LabScore(lab, state, score, deadline, entries, best, bool(unseen or unjudged))
         return replace(
             lab_score,
             checkpoint=checkpoint,
             causes=causes,
+            writeup=writeup,
+            slip_days=slip_days,
             proposal=proposal,
             flags=list(dict.fromkeys(flags)),
             advice=advice,
         )
 
-    def _checkpoint(
-        self, record: StudentRecord, lab: Lab, decisions: Sequence[StaffDecision]
-    ) -> CheckpointScore | None:
+    def _checkpoint(self, record: StudentRecord, lab: Lab) -> CheckpointScore | None:
         if lab.entry.checkpoint is None:
             return None
-        # A ruling on lateness must not impose a checkpoint from before the student joined.
-        moves = [each for each in decisions if each.kind != "late"]
-        deadline, _ = _student_deadline(
-            record, lab, moves, lab.checkpoint_at, "checkpoint extension"
-        )
-        if deadline is None:  # they joined after it, so these points are due with the rest
-            deadline, _ = _student_deadline(record, lab, decisions, lab.deadline, "extension")
+        deadline = checkpoint_deadline(record, lab)
         is_current = partial(self._is_current, record, lab)
         entries = entries_of(
             record, lab, self.course.manifest, deadline, is_current, at_checkpoint=True
@@ -176,6 +202,8 @@ class Scorer:
 
     def _is_current(self, record: StudentRecord, lab: Lab, attempt: Attempt) -> bool:
         """Uses the criteria of the attempt's own runner, so that shards and the report agree."""
+        if lab.name in record.closed_labs:
+            return True
         if lab.is_diagnosis:
             graded = (s for s in record.submissions if s.sha256 == attempt.result.source_sha256)
             lab = own_variant(record, lab, next(graded))
@@ -189,24 +217,6 @@ class Scorer:
 
 def _proposed(entries: Sequence[SubmissionScore]) -> float:
     return max((after_penalty(e.proposed_points, e.penalty) for e in entries), default=0)
-
-
-def _student_deadline(
-    record: StudentRecord,
-    lab: Lab,
-    decisions: Sequence[StaffDecision],
-    deadline: datetime | None,
-    extended_by: str,
-) -> tuple[datetime | None, bool]:
-    """Returns the deadline, and whether it is waived for a late joiner until staff decide."""
-    joined = record.student.joined
-    if deadline and (extension := last_decision(decisions, extended_by)) and extension.until:
-        return max(deadline, extension.until), False
-    if deadline and joined and joined > deadline:
-        ruling = last_decision(decisions, "on-time", "late")
-        if ruling is None or ruling.kind == "on-time":
-            return None, ruling is None and lab.required
-    return deadline, False
 
 
 def _rank_submission(

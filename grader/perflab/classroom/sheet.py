@@ -1,9 +1,10 @@
 """The whole class's scores, as reports and exports need them."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from perflab.classroom.attention import JOINED_LATE
 from perflab.classroom.scores import LabScore, Scorer
 from perflab.classroom.store import ClassStore, StudentRecord
 from perflab.classroom.tables import new_csv
@@ -22,11 +23,25 @@ class StudentScores:
     def incomplete(self) -> bool:
         return any(lab_score.incomplete for lab_score in self.lab_scores)
 
-    def attention(self) -> list[str]:
+    @property
+    def open_diagnoses(self) -> set[str]:
+        """The labs whose answers must wait for this student. Classmates may share a variant."""
+        if self.record.student.unlisted_since:
+            return set()
+        return {
+            each.lab.name
+            for each in self.lab_scores
+            if each.causes and not each.causes.closed
+            # Someone who joined after the deadline may yet be given one of their own.
+            if each.deadline or JOINED_LATE in each.flags
+            if each.lab.name not in self.record.closed_labs
+        }
+
+    def attention(self, ignoring: Collection[str] = ()) -> list[str]:
         """Lists what staff should look at. A problem that several labs share appears once."""
         labs = defaultdict(list)
         for lab_score in self.lab_scores:
-            for flag in lab_score.flags:
+            for flag in (flag for flag in lab_score.flags if flag not in ignoring):
                 labs[flag].append(lab_score.lab.name)
         if (last_fetch := self.record.last_fetch) and last_fetch.problem:
             labs[last_fetch.problem] = []

@@ -1,12 +1,14 @@
 """The class's results folder.
 
     class.json   secret   sources/
-    runners/*.json   exports/*.json   variants/*.sha256
+    runners/*.json   exports/*.json   variants/*.sha256   closed/LAB.json
     students/KEY/contact.json
     students/KEY/{submissions,notices,decisions,former,marks}/*.json   and   attempts/LAB/*.json
+    students/KEY/{accommodations,writeups,writeup_marks}/*.json
 
 Every write is atomic and all but two kinds of file are immutable, so a kill loses nothing, and
-merging two folders is taking their union.
+merging two folders is taking their union. `class serve` adds service/ and posts/, on which no score
+depends.
 """
 
 import fcntl
@@ -18,9 +20,12 @@ from datetime import UTC
 from pathlib import Path
 from typing import TypeVar
 
+from perflab.classroom.addresses import same_repository_key
 from perflab.classroom.records import (
+    Accommodation,
     CauseMarks,
     ClassList,
+    Closure,
     Export,
     FormerScores,
     LastFetch,
@@ -29,6 +34,8 @@ from perflab.classroom.records import (
     Stored,
     Student,
     SubmissionRecord,
+    Writeup,
+    WriteupMarks,
 )
 from perflab.course.variants import canonical_id
 from perflab.errors import UsageError
@@ -42,6 +49,9 @@ _FOLDERS: dict[type[Stored], str] = {
     StaffDecision: "decisions",
     FormerScores: "former",
     CauseMarks: "marks",
+    Accommodation: "accommodations",
+    Writeup: "writeups",
+    WriteupMarks: "writeup_marks",
 }
 Kind = TypeVar("Kind", bound=Stored)
 
@@ -71,13 +81,24 @@ class StudentRecord:
     former: list[FormerScores]
     damage: list[Damage]
     marks: list[CauseMarks] = field(default_factory=list)
+    accommodations: list[Accommodation] = field(default_factory=list)
+    writeups: list[Writeup] = field(default_factory=list)
+    writeup_marks: list[WriteupMarks] = field(default_factory=list)
+    closed_labs: frozenset[str] = frozenset()
+
+    @property
+    def team_key(self) -> str:
+        """A key that teammates share. Two sections may each have a team of the same name."""
+        if self.student.team and self.last_fetch and self.last_fetch.repository:
+            return same_repository_key(self.last_fetch.repository)
+        return self.student.key
 
 
 @dataclass(frozen=True)
 class ClassStore:
     folder: Path
 
-    def _folder(self, student: Student) -> Path:
+    def folder_of(self, student: Student) -> Path:
         return self.folder / "students" / student.key
 
     def _write(self, path: Path, record: Stored | ClassList) -> None:
@@ -91,7 +112,7 @@ class ClassStore:
             try:
                 fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
-                on_wait()
+                on_wait()  # which may raise, to give up
                 fcntl.flock(file, fcntl.LOCK_EX)
             yield
 
@@ -131,17 +152,17 @@ class ClassStore:
         return SourceStore(self.folder / "sources")
 
     def add(self, student: Student, record: Stored) -> None:
-        self._write(self._folder(student) / _FOLDERS[type(record)] / _new_name(record), record)
+        self._write(self.folder_of(student) / _FOLDERS[type(record)] / _new_name(record), record)
 
     def all(self, student: Student, kind: type[Kind], damage: list[Damage]) -> list[Kind]:
         """Returns the student's records of one kind. Unreadable ones are added to `damage`."""
-        return _read_each((self._folder(student) / _FOLDERS[kind]).glob("*.json"), kind, damage)
+        return _read_each((self.folder_of(student) / _FOLDERS[kind]).glob("*.json"), kind, damage)
 
     def count_submissions(self, student: Student) -> int:
-        return len(list((self._folder(student) / _FOLDERS[SubmissionRecord]).glob("*.json")))
+        return len(list((self.folder_of(student) / _FOLDERS[SubmissionRecord]).glob("*.json")))
 
     def last_fetch(self, student: Student, damage: list[Damage]) -> LastFetch | None:
-        found = _read_each(self._folder(student).glob("contact.json"), LastFetch, damage)
+        found = _read_each(self.folder_of(student).glob("contact.json"), LastFetch, damage)
         return found[0] if found else None
 
     def add_export(self, export: Export) -> None:
@@ -152,7 +173,7 @@ class ClassStore:
         return _read_each(self.folder.glob("exports/*.json"), Export, [])
 
     def set_last_fetch(self, student: Student, last_fetch: LastFetch) -> None:
-        self._write(self._folder(student) / "contact.json", last_fetch)
+        self._write(self.folder_of(student) / "contact.json", last_fetch)
 
     @property
     def runners(self) -> Path:
@@ -164,7 +185,7 @@ class ClassStore:
         return self.folder / "variants" / f"{lab}.sha256"
 
     def attempts(self, student: Student) -> AttemptStore:
-        return AttemptStore(self._folder(student) / "attempts")
+        return AttemptStore(self.folder_of(student) / "attempts")
 
     def record(self, student: Student) -> StudentRecord:
         history = self.attempts(student).history("*")
@@ -179,7 +200,17 @@ class ClassStore:
             self.all(student, FormerScores, damage),
             damage,
             self.all(student, CauseMarks, damage),
+            self.all(student, Accommodation, damage),
+            self.all(student, Writeup, damage),
+            self.all(student, WriteupMarks, damage),
+            self.closed_labs(),
         )
+
+    def close(self, lab: str, closure: Closure) -> None:
+        self._write(self.folder / "closed" / f"{lab}.json", closure)
+
+    def closed_labs(self) -> frozenset[str]:
+        return frozenset(path.stem for path in self.folder.glob("closed/*.json"))
 
     def merge(self, other: "ClassStore") -> int:
         """Copies in the files that are new or newer in `other`, and returns how many."""
@@ -190,7 +221,7 @@ class ClassStore:
                 "Collect once, and give each shard a copy of that folder."
             )
         # Copy sources before the records that refer to them, and submissions before their fetch.
-        patterns = ("secret", "variants/*", "sources/**/*.*", "students/*/*/**/*.json")
+        patterns = ("secret", "variants/*", "closed/*", "sources/**/*.*", "students/*/*/**/*.json")
         taken = 0
         for pattern in (*patterns, "students/*/contact.json", "runners/*.json", "exports/*.json"):
             for theirs in other.folder.glob(pattern):

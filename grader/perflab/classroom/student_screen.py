@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from perflab.classroom.records import StaffDecision
+from perflab.classroom.records import Accommodation, StaffDecision
 from perflab.classroom.sheet import StudentScores, score_text
 from perflab.classroom.store import ClassStore
 from perflab.classroom.submission_scores import SubmissionScore
@@ -15,6 +15,11 @@ from perflab.ui.terminal import plain, style_of
 def render_student(line: StudentScores, store: ClassStore, timezone: str | None) -> Iterator[Text]:
     record = line.record
     yield plain(f"{record.student.id}  {record.student.name}  {line.total:g} points", "bold")
+    groups = {"section": record.student.section, "team": record.student.team}
+    if listed := ", ".join(f"{kind} {name}" for kind, name in groups.items() if name):
+        yield plain(listed, "dim")
+    for granted in record.accommodations:
+        yield plain(describe_accommodation(granted, timezone), "cyan")
     if last_fetch := record.last_fetch:
         yield plain(
             f"{last_fetch.repository}, tried {show_moment(last_fetch.time, timezone)}", "dim"
@@ -43,6 +48,10 @@ def render_student(line: StudentScores, store: ClassStore, timezone: str | None)
                 f"  causes of variant {causes.marks.variant}: {causes.score:g} of {causes.most:g}"
             )
             yield from (plain(f"    {n.cause} in {n.function}: {n.mark}", "dim") for n in named)
+        if lab_score.slip_days:
+            yield plain(f"  slip days spent: {lab_score.slip_days}")
+        if (writeup := lab_score.writeup) and writeup.versions:
+            yield plain(f"  write-up: {writeup.summary}")
         for entry in lab_score.entries:
             yield plain(f"{'*' if entry is lab_score.best else ' '} {_entry_line(entry, timezone)}")
             if entry.result:
@@ -67,3 +76,11 @@ def describe_decision(decision: StaffDecision, timezone: str | None) -> str:
     if decision.points is not None:
         what += f" to {decision.points:g}"
     return f"{show_moment(decision.time, timezone)}  {what}, by {decision.who}: {decision.why}"
+
+
+def describe_accommodation(granted: Accommodation, timezone: str | None) -> str:
+    parts = [] if granted.slip_days is None else [f"extra slip days: {granted.slip_days}"]
+    if granted.days is not None:
+        parts.append(f"extra days: {granted.days}, from {show_moment(granted.since, timezone)}")
+    when = show_moment(granted.time, timezone)
+    return f"{when}  accommodation ({'; '.join(parts)}), by {granted.who}: {granted.why}"

@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from perflab.classroom.policy import checkpoint_points, final_points, penalty
-from perflab.classroom.records import StaffDecision, SubmissionRecord
+from perflab.classroom.records import Received, StaffDecision, SubmissionRecord
 from perflab.classroom.store import StudentRecord
 from perflab.classroom.verdicts import is_valid_verdict, verdicts_of
 from perflab.course.lab import Lab
@@ -26,7 +26,7 @@ class SubmissionScore:
     up_to_date: bool  # its last verdict that decided every tier is for today's lab and targets
     settled: bool  # some verdict has decided every tier
     inconclusive_tries: int  # since that verdict, for today's lab and targets
-    failed_last_time: bool  # its last try gave no verdict
+    failed_tries: list[datetime]  # every try since that verdict
     points: float
     proposed_points: float  # differs from `points` while a regrade awaits confirmation
     penalty: float
@@ -46,6 +46,10 @@ def after_penalty(points: float, share_lost: float) -> float:
     return round(points * (1 - share_lost), 2)
 
 
+def decisions_on(record: StudentRecord, lab: Lab) -> list[StaffDecision]:
+    return [decision for decision in record.decisions if decision.lab == lab.name]
+
+
 def last_decision(decisions: Sequence[StaffDecision], *kinds: str) -> StaffDecision | None:
     """Returns the latest decision of these kinds, unless a later withdrawal cancelled it."""
     found = [decision for decision in decisions if decision.kind in (*kinds, "withdrawal")]
@@ -58,7 +62,7 @@ class Arrival(NamedTuple):
     latest: datetime | None
 
 
-def arrival(submission: SubmissionRecord, decisions: Sequence[StaffDecision]) -> Arrival:
+def arrival(submission: Received, decisions: Sequence[StaffDecision]) -> Arrival:
     ruling = last_decision(decisions, "on-time", "late")
     if ruling and submission.time <= ruling.time:
         ruled = submission.time if ruling.kind == "late" else submission.absent_at
@@ -77,7 +81,7 @@ def entries_of(
     at_checkpoint: bool = False,
 ) -> list[SubmissionScore]:
     """Scores each of the student's submissions, oldest first, for one of the lab's deadlines."""
-    decisions = [decision for decision in record.decisions if decision.lab == lab.name]
+    decisions = decisions_on(record, lab)
     confirmations = [decision.time for decision in decisions if decision.kind == "confirmation"]
     worth = partial(final_points, lab, partial_credit=course.partial_credit)
     value: Callable[[Result], float] = partial(checkpoint_points, lab) if at_checkpoint else worth
@@ -91,7 +95,7 @@ def entries_of(
         since = own[own.index(settled[-1]) + 1 :] if settled else own
         failed = [each.result for each in own if not each.result.outcome.is_verdict]
         early, usual, late = (
-            penalty(course.late, moment, deadline) for moment in arrival(submission, decisions)
+            penalty(lab.late, moment, deadline) for moment in arrival(submission, decisions)
         )
         points = value(counted) if counted else 0
         return SubmissionScore(
@@ -101,7 +105,7 @@ def entries_of(
             up_to_date=bool(settled) and is_current(settled[-1]),
             settled=bool(settled),
             inconclusive_tries=sum(each.result.was_noisy and is_current(each) for each in since),
-            failed_last_time=bool(since),
+            failed_tries=[each.time for each in since],
             points=points,
             proposed_points=value(verdicts.proposed) if verdicts.proposed else points,
             penalty=usual,

@@ -89,11 +89,15 @@ def _find_header_row(rows: Iterable[Sequence[str]], is_header: IsHeader) -> int 
     return next((n for n, row in first if row[1:] and is_header(set(map(simplified, row)))), None)
 
 
-def _read_csv(path: Path, data: bytes, is_header: IsHeader) -> Table | None:
-    """Tries each delimiter, and uses the first that gives a recognisable header."""
+def decode(data: bytes) -> str:
     from bs4.dammit import UnicodeDammit  # `--help` loads this module before bs4 is installed
 
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+
+
+def _read_csv(path: Path, data: bytes, is_header: IsHeader) -> Table | None:
+    """Tries each delimiter, and uses the first that gives a recognisable header."""
+    text = decode(data)
     for delimiter in ",;\t":
         rows: list[list[str]] = []
         broken = None

@@ -6,12 +6,14 @@ import os
 import signal
 import sys
 import traceback
+from typing import Annotated
 
 import typer
 
 from perflab.errors import GraderError, UnfitMachineError, UsageError
 from perflab.ui import actions_log, terminal
-from perflab.ui.terminal import plain, warn
+from perflab.ui.terminal import plain, say, warn
+from perflab.version import describe_version
 
 _STUDY = "Solve a lab"
 _INSPECT = "Find out why"
@@ -28,6 +30,7 @@ _COMMANDS = {
     "run": ("student.commands.project", "run_program", _STUDY),
     "debug": ("debug.command", "debug", _STUDY),
     "hint": ("student.commands.hint", "hint", _STUDY),
+    "writeup": ("student.commands.writeup", "writeup", _STUDY),
     "practice": ("student.commands.practice", "practice", _STUDY),
     "bench": ("bench.command", "bench", _INSPECT),
     "explain": ("explain.command", "explain", _INSPECT),
@@ -50,11 +53,26 @@ _SETTINGS = {
 _STATUSES: dict[type[Exception], int] = {UsageError: 2, UnfitMachineError: 3, GraderError: 4}
 
 
+def _show_version(asked: bool) -> None:
+    if asked:
+        say(describe_version())
+        raise typer.Exit
+
+
+def _main_options(
+    _: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    pass
+
+
 def _build_app(arguments: list[str]) -> typer.Typer:
     """Loads only the command that was asked for, so that short ones start quickly."""
     app = typer.Typer(
         help="A hands-on C++ performance course. Start with: ./perflab grade",
-        callback=lambda: None,  # without this, Typer treats a lone command as the whole program
+        callback=_main_options,
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,

@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import Any
 
 
-def lower_keys(table: dict[str, Any]) -> dict[str, Any]:
+def _lower_keys(table: dict[str, Any]) -> dict[str, Any]:
     return {key.lower(): value for key, value in table.items()}
 
 
 def cmake_command(folder: str, manifest: dict[str, Any], **more: str) -> str:
     """Returns one lab's perflab_lab() command. `folder` is relative to the course's root."""
-    manifest = lower_keys(manifest)
-    needs, build = (lower_keys(manifest.get(table, {})) for table in ("needs", "build"))
+    manifest = _lower_keys(manifest)
+    needs, build = (_lower_keys(manifest.get(table, {})) for table in ("needs", "build"))
     settings = {
         **{keyword: [value] for keyword, value in more.items()},
         "KIND": [manifest.get("kind", "drill").strip().lower()],

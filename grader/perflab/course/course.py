@@ -1,13 +1,15 @@
 """Finding and loading a course."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime
 from pathlib import Path
 
-from perflab.course.deadlines import resolve_moment
+from perflab.course.deadlines import resolve_moment, resolve_start, show_moment
 from perflab.course.lab import Lab
 from perflab.course.manifests import CourseManifest, LabEntry, LabManifest, Unit
 from perflab.course.paths import ONE_FILE, REQUIRED_FILES, solution_suffix
+from perflab.course.schedule import section_deadlines
 from perflab.errors import UsageError
 from perflab.files import read_toml, suggestion
 
@@ -17,6 +19,8 @@ class Course:
     root: Path
     manifest: CourseManifest
     labs: tuple[Lab, ...]  # in course order, without those that are off
+    # In a student edition, the release dates of the labs that it does not have yet.
+    upcoming: Mapping[str, datetime] = field(default_factory=dict)
 
     def lab(self, typed: str) -> Lab:
         """Finds a lab by its name, or by the shell-completed path of its folder or solution."""
@@ -29,6 +33,12 @@ class Course:
         for lab in self.labs:
             if lab.name == name:
                 return lab
+        if release := self.upcoming.get(name):
+            raise UsageError(
+                f"{name} is not in your copy yet. Its release is on "
+                f"{show_moment(release, self.manifest.timezone)}, and after that "
+                "tools/take-fixes.sh brings it."
+            )
         if any(entry.name == name for unit in self.manifest.units for entry in unit.labs):
             raise UsageError(f"{name} is switched off in course.toml.")
         hint = suggestion(name, (lab.name for lab in self.labs))
@@ -45,15 +55,30 @@ def find_root(start: Path) -> Path | None:
     return next((p for p in (start, *start.parents) if (p / "course.toml").exists()), None)
 
 
-def load_course(root: Path) -> Course:
-    manifest = read_toml(root / "course.toml", CourseManifest)
-    labs = tuple(
-        _load_lab(root, manifest, unit, entry)
-        for unit in manifest.units
-        for entry in unit.labs
-        if entry.status != "off"
-    )
-    return Course(root, manifest, labs)
+def load_course(root: Path, settings: Path | None = None) -> Course:
+    """`settings` is read in the place of the root's course.toml."""
+    manifest = read_toml(settings or root / "course.toml", CourseManifest)
+    labs, upcoming = [], {}
+    for unit in manifest.units:
+        for entry in (entry for entry in unit.labs if entry.status != "off"):
+            release = release_of(manifest, unit, entry)
+            if release and _is_withheld(root, entry.name):
+                upcoming[entry.name] = release
+            else:
+                labs.append(_load_lab(root, manifest, unit, entry))
+    if not labs:
+        raise UsageError(f"{root / 'labs'} has none of the labs that course.toml lists.")
+    return Course(root, manifest, tuple(labs), upcoming)
+
+
+def release_of(course: CourseManifest, unit: Unit, entry: LabEntry) -> datetime | None:
+    release = entry.release or unit.release
+    return resolve_start(release, course.timezone) if release else None
+
+
+def _is_withheld(root: Path, lab: str) -> bool:
+    """In the staff's copy, a missing folder is a mistake whatever the lab's release date."""
+    return not (root / "labs" / lab).is_dir() and not any(root.glob("labs/*/staff"))
 
 
 def _load_lab(root: Path, course: CourseManifest, unit: Unit, entry: LabEntry) -> Lab:
@@ -80,6 +105,10 @@ def _load_lab(root: Path, course: CourseManifest, unit: Unit, entry: LabEntry) -
     if entry.checkpoint and manifest.kind != "project":
         raise UsageError(f"{where}: only a project can have a checkpoint.")
     deadline, checkpoint = entry.deadline or unit.deadline, entry.checkpoint
+
+    def resolved(moments: Mapping[str, date]) -> dict[str, datetime]:
+        return {section: resolve_moment(at, course.timezone) for section, at in moments.items()}
+
     return Lab(
         root=root,
         folder=folder,
@@ -90,5 +119,9 @@ def _load_lab(root: Path, course: CourseManifest, unit: Unit, entry: LabEntry) -
         expert_bonus=bonus,
         deadline=resolve_moment(deadline, course.timezone) if deadline else None,
         checkpoint_at=resolve_moment(checkpoint.deadline, course.timezone) if checkpoint else None,
+        section_deadlines=resolved(section_deadlines(unit, entry)),
+        section_checkpoints=resolved(checkpoint.section_deadlines if checkpoint else {}),
+        release=release_of(course, unit, entry),
+        late=course.late.changed_by(unit.late, entry.late),
         week=unit.week,
     )

@@ -30,6 +30,13 @@ def resolve_moment(moment: date, timezone: str | None) -> datetime:
     return local.astimezone(UTC)
 
 
+def resolve_start(moment: date, timezone: str | None) -> datetime:
+    """Like `resolve_moment`, but a date without a time means the start of that day."""
+    if isinstance(moment, datetime):
+        return resolve_moment(moment, timezone)
+    return resolve_moment(moment - timedelta(days=1), timezone) + timedelta(seconds=1)
+
+
 def show_moment(moment: datetime, timezone: str | None) -> str:
     return f"{moment.astimezone(ZoneInfo(timezone) if timezone else UTC):%Y-%m-%d %H:%M %Z}"
 

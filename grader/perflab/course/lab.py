@@ -1,7 +1,8 @@
 """One lab: its files, and its place in the course."""
 
 import hashlib
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from fnmatch import fnmatch
 from functools import cached_property
@@ -12,8 +13,10 @@ from perflab.course.cause_lines import variant_named_in
 from perflab.course.manifests import LabEntry, LabManifest
 from perflab.course.overlays import is_overlay, read_overlay
 from perflab.course.paths import solution_suffix
+from perflab.course.schedule import LatePolicy
 from perflab.course.submission import Submission, code_digest, text_digest
 from perflab.course.variants import Variant, load_variants, variant_number
+from perflab.course.writeups import WRITEUP_FILE, template
 from perflab.errors import UsageError
 from perflab.stats.stopping import Tier
 
@@ -29,6 +32,11 @@ class Lab:
     expert_bonus: float
     deadline: datetime | None = None
     checkpoint_at: datetime | None = None
+    # These two are keyed by `group_key`.
+    section_deadlines: Mapping[str, datetime] = field(default_factory=dict)
+    section_checkpoints: Mapping[str, datetime] = field(default_factory=dict)
+    release: datetime | None = None
+    late: LatePolicy = field(default_factory=LatePolicy)
     week: int | None = None
     # A diagnosis lab is built and graded only as one of its `variants`, which have this set.
     variant: Variant | None = None
@@ -126,8 +134,24 @@ class Lab:
         return round(self.points * (self.manifest.cause_weight or 0), 2)
 
     @property
+    def full_points(self) -> float:
+        """What the lab is out of in a class: its code and its write-up, without any bonus."""
+        return self.points + self.entry.writeup_points
+
+    @property
     def most_points(self) -> float:
-        return self.points + self.expert_bonus
+        return self.full_points + self.expert_bonus
+
+    @property
+    def writeup_name(self) -> str:
+        return f"labs/{self.name}/{WRITEUP_FILE}"
+
+    @property
+    def blank_writeup(self) -> str:
+        return template(self.name, self.manifest.writeup)
+
+    def is_released(self, now: datetime) -> bool:
+        return self.release is None or self.release <= now
 
     @cached_property
     def suffix(self) -> str:

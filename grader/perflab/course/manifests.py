@@ -5,9 +5,11 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field, StringConstraints, field_validator, model_validator
 
-from perflab.course.deadlines import resolve_moment
+from perflab.course.deadlines import resolve_moment, resolve_start
 from perflab.course.project import Checkpoint, Milestone, ScoreScale
-from perflab.course.settings import AnyCase, Level, Moment, Settings, Share
+from perflab.course.schedule import Days, LatePolicy, Schedule, section_deadlines
+from perflab.course.settings import AnyCase, Level, Settings, Share
+from perflab.course.writeups import WriteupPart, usual_parts
 
 LabName = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9-]{0,63}$"), AnyCase]
 Architecture = Annotated[Literal["x86_64", "aarch64"], AnyCase]
@@ -99,6 +101,14 @@ class LabManifest(Settings):
     score: ScoreScale | None = None
     milestones: tuple[Milestone, ...] = ()
     cause_weight: Share | None = None  # a diagnosis lab's share of the points for naming the causes
+    writeup: tuple[WriteupPart, ...] = Field(default_factory=usual_parts, min_length=1)
+
+    @field_validator("writeup")
+    @classmethod
+    def _require_distinct_parts(cls, parts: tuple[WriteupPart, ...]) -> tuple[WriteupPart, ...]:
+        if len({each.part.casefold() for each in parts}) < len(parts):
+            raise ValueError("two parts have the same name")
+        return parts
 
     @property
     def sanitizers(self) -> tuple[Sanitizer, ...]:
@@ -143,27 +153,20 @@ class LabManifest(Settings):
         return self
 
 
-class LabEntry(Settings):
+class LabEntry(Schedule):
     name: LabName
     status: Annotated[Literal["required", "optional", "off"], AnyCase] = "required"
     points: Points | None = None
     expert_bonus: Points | None = None
-    deadline: Moment | None = None
+    writeup_points: Points = 0
     checkpoint: Checkpoint | None = None
     column: str | None = None
 
 
-class Unit(Settings):
+class Unit(Schedule):
     title: str
     week: int | None = Field(default=None, ge=1, strict=True)
-    deadline: Moment | None = None
     labs: tuple[LabEntry, ...]
-
-
-class LatePolicy(Settings):
-    percent_per_day: float = Field(default=10, ge=0, le=100, strict=True)
-    grace_minutes: int = Field(default=0, ge=0, le=100_000, strict=True)
-    last_day: int | None = Field(default=None, ge=0, strict=True)
 
 
 class Classroom(Settings):
@@ -184,6 +187,7 @@ class CourseManifest(Settings):
     points: Points = 10
     expert_bonus: Points = 2
     partial_credit: float = Field(default=0, ge=0, le=1, strict=True)
+    slip_days: Days = 0  # for each student, over the whole course
     timezone: str | None = None
     background: tuple[LabName, ...] = ()
     late: LatePolicy = Field(default_factory=LatePolicy)
@@ -204,18 +208,29 @@ class CourseManifest(Settings):
         for unit in self.units:
             for entry in unit.labs:
                 try:
-                    self._check_deadlines(entry, entry.deadline or unit.deadline)
+                    self._check_deadlines(unit, entry)
                 except ValueError as error:
                     raise ValueError(f"deadline of {entry.name}: {error}") from error
         return self
 
-    def _check_deadlines(self, entry: LabEntry, final: Moment | None) -> None:
-        due = resolve_moment(final, self.timezone) if final else None
-        if checkpoint := entry.checkpoint:
-            if due is None:
+    def _check_deadlines(self, unit: Unit, entry: LabEntry) -> None:
+        usual, sections = entry.deadline or unit.deadline, section_deadlines(unit, entry)
+        checkpoint, release = entry.checkpoint, entry.release or unit.release
+        opens = resolve_start(release, self.timezone) if release else None
+        if usual is None:
+            if checkpoint:
                 raise ValueError("a checkpoint needs a final deadline too")
-            if resolve_moment(checkpoint.deadline, self.timezone) >= due:
-                raise ValueError("the checkpoint must come before the final deadline")
+            if sections:
+                raise ValueError("section_deadlines needs a deadline for everyone else too")
+            return
+        for section in ("", *sections, *(checkpoint.section_deadlines if checkpoint else ())):
+            first = due = resolve_moment(sections.get(section, usual), self.timezone)
+            if checkpoint:
+                early = checkpoint.section_deadlines.get(section, checkpoint.deadline)
+                if (first := resolve_moment(early, self.timezone)) >= due:
+                    raise ValueError("the checkpoint must come before the final deadline")
+            if opens and opens >= first:
+                raise ValueError("it must come after the lab's release")
 
     @model_validator(mode="after")
     def _check_lab_list(self) -> Self:

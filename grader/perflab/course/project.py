@@ -2,6 +2,7 @@
 
 from pydantic import Field
 
+from perflab.course.schedule import SectionDeadlines
 from perflab.course.settings import Level, Moment, Settings, Share
 
 
@@ -24,5 +25,6 @@ class Milestone(Settings):
 
 class Checkpoint(Settings):
     deadline: Moment
+    section_deadlines: SectionDeadlines = Field(default_factory=dict)
     weight: Share = 0.2  # of the project's points
     goal: float = Field(default=0.4, gt=0, le=1, strict=True)  # the score that earns all of those

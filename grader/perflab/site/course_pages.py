@@ -28,6 +28,9 @@ def write_lab_pages(course: Course) -> None:
     for chapter in course.root.glob("docs/chapters/*.md"):
         absent.update(re.findall(r"\.\./labs/([a-z0-9-]+)\.md", _read(chapter)))
     texts = {name: f"# {name}\n\nThis lab is not part of this course.\n" for name in absent}
+    for name, release in course.upcoming.items():
+        moment = show_moment(release, course.manifest.timezone)
+        texts[name] = f"# {name}\n\nThis lab's release is on {moment}.\n"
     texts |= {lab.name: _lab_page(course, lab) for lab in course.labs}
     pages = {
         folder / f"{name}.md": f"{text}\n".encode() + GENERATED_MARK for name, text in texts.items()
@@ -158,6 +161,10 @@ def _lab_page(course: Course, lab: Lab) -> str:
     if weight := manifest.cause_weight:
         facts["Causes"] = f"{weight:.0%} of the points are for naming them"
     facts |= _project_facts(course, lab)
+    if points := lab.entry.writeup_points:
+        facts["Write-up"] = (
+            f"{points:g} more points. `./perflab writeup {lab.name}` has the prompts"
+        )
     for architecture, targets in manifest.targets.items():
         tiers = {"pass": targets.pass_, "expert": targets.expert}
         kind = "Estimated speed-ups" if thresholds else "Default targets"

@@ -1,10 +1,11 @@
 """One verdict, for the terminal."""
 
+import io
 import math
 import shlex
 from collections.abc import Iterable, Iterator
 
-from rich.console import Group, RenderableType
+from rich.console import Console, Group, RenderableType
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
@@ -18,6 +19,7 @@ from perflab.ui.project import render_ladder, render_workloads
 from perflab.ui.terminal import plain, style_of
 
 _BAR_WIDTH = 32
+_TEXT_WIDTH = 96
 
 
 def render_result(result: Result, width: int) -> RenderableType:
@@ -26,6 +28,15 @@ def render_result(result: Result, width: int) -> RenderableType:
     points = f"  {result.points:g}{out_of} points" if result.tier or result.points else ""
     lab = f"{result.lab}, variant {result.variant}" if result.variant else result.lab
     return _panel(result, lab, points, _blocks(result, width - 1))
+
+
+def verdict_as_text(result: Result) -> str:
+    """All of a verdict but its heading, whose points take no account of lateness."""
+    text = io.StringIO()
+    console = Console(file=text, width=_TEXT_WIDTH, color_system=None, markup=False, emoji=False)
+    for block in _blocks(result, _TEXT_WIDTH):
+        console.print(block, "", sep="\n", highlight=False)
+    return text.getvalue()
 
 
 def render_finding(finding: Finding, lab: str, width: int) -> RenderableType:

@@ -12,7 +12,9 @@ from perflab.authoring.edition import (
     update_edition,
     write_edition,
 )
+from perflab.authoring.edition_files import released_labs
 from perflab.course.course import load_course
+from perflab.course.deadlines import show_moment
 from perflab.course.variant_generator import RECIPE_FILE, SEED_FILE, create_seed, has_seed
 from perflab.errors import UsageError
 from perflab.ui.context import course_root
@@ -27,6 +29,9 @@ def init(
 ) -> None:
     """Write the student edition: the course without staff files, and with its slots reset."""
     course = load_course(course_root() or BUNDLED)
+    released = released_labs(course.root)
+    if not released:
+        raise UsageError("No lab has reached its release date. Let the first unit do without one.")
     if not update:
         require_empty(folder)
     if course.root == BUNDLED and any(lab.is_diagnosis for lab in course.labs):
@@ -53,7 +58,7 @@ def init(
         next_step = f"cd {typed} && ./perflab grade"
         if any(course.root.glob("labs/*/staff")):
             next_step = "publish it, as in step 2 of docs/instructors.md."
-        count = len(course.labs)
+        count = len(released)
         lines = [f"Wrote {count} lab{'' if count == 1 else 's'}. Next: {next_step}"]
     for lab, runner in stale:
         warn(
@@ -61,7 +66,13 @@ def init(
             "apply: its code or the grader has changed. On that runner, run "
             f"`./perflab calibrate {lab} --container`, then update the edition."
         )
-    if left := unpublished(course.root, folder):
+    withheld = {
+        f"labs/{lab.name}/": show_moment(lab.release, course.manifest.timezone)
+        for lab in course.labs
+        if lab.release and not (folder / "labs" / lab.name).exists()
+    }
+    lines[:0] = (f"{name} comes with the first update after {at}." for name, at in withheld.items())
+    if left := [name for name in unpublished(course.root, folder) if name not in withheld]:
         heading = "Left out, as neither course.toml, a lab nor the site's navigation names them:"
         lines = [heading, *(f"  {name}" for name in left), *lines]
     say("\n".join(lines))

@@ -1,6 +1,5 @@
 import shutil
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -8,6 +7,7 @@ import typer
 from perflab.classroom.collecting import Collector
 from perflab.classroom.commands import shared
 from perflab.classroom.enrolling import enrol
+from perflab.classroom.forge.account import forge_account
 from perflab.classroom.roster import read_roster
 from perflab.errors import UnfitMachineError
 from perflab.ui import options, terminal
@@ -15,10 +15,7 @@ from perflab.ui.terminal import plain, print_json, say, status, warn
 
 
 def collect(
-    roster: Annotated[
-        Path | None,
-        typer.Argument(help="A CSV or .xlsx file.", show_default="roster.csv in the course"),
-    ] = None,
+    roster: shared.Roster = None,
     drop_missing: Annotated[
         bool, typer.Option("--drop-missing", help="Whoever this roster lacks has left the class.")
     ] = False,
@@ -34,13 +31,14 @@ def collect(
     read = read_roster(roster or course.root / "roster.csv", course.manifest.classroom.repository)
     if not shutil.which("git"):
         raise UnfitMachineError("git is not installed. Try: sudo apt-get install git")
+    forge_account()  # refuses a token whose forge is not named, before anything is stored
     chosen = ", ".join(f"{heading!r} for {what}" for what, heading in read.columns.items())
     terminal.err.print(plain(f"Columns: {chosen}.", "dim"), soft_wrap=True)
     collected = []
     with store.lock("collect", shared.waiting):
         now = datetime.now(UTC)
         enrolled = enrol(course, store, read, now, drop_missing=drop_missing, same_class=same_class)
-        for remark in (*read.remarks, *enrolled.remarks):
+        for remark in (*read.remarks, *enrolled.remarks, *enrolled.mistakes):
             warn(remark)
         with status.about("collecting"):
             for one in Collector(course, store).collect(enrolled):

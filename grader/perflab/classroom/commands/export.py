@@ -5,12 +5,22 @@ from typing import Annotated
 import typer
 
 from perflab.classroom.commands import shared
-from perflab.classroom.gradebook.filling import Choices, fill_gradebook
+from perflab.classroom.gradebook.filling import Choices, Filled, fill_gradebook
 from perflab.classroom.sheet import class_sheet, plain_csv
 from perflab.course.course import Course
 from perflab.errors import UsageError
 from perflab.files import write_atomically
 from perflab.ui.terminal import say, short_path, warn
+
+Mapping = Annotated[
+    list[str] | None, typer.Option("--map", metavar="LAB=COLUMN", help="May be repeated.")
+]
+IdColumn = Annotated[
+    str | None, typer.Option(metavar="COLUMN", help="The gradebook's column with the roster's IDs.")
+]
+Overwrite = Annotated[
+    bool, typer.Option("--overwrite", help="Also replace cells that no export wrote.")
+]
 
 
 def export(
@@ -24,22 +34,15 @@ def export(
             metavar="FILE", help="Where to write.", show_default="report/, in the class's folder"
         ),
     ] = None,
-    mapping: Annotated[
-        list[str] | None, typer.Option("--map", metavar="LAB=COLUMN", help="May be repeated.")
-    ] = None,
-    id_column: Annotated[
-        str | None,
-        typer.Option(metavar="COLUMN", help="The gradebook's column with the roster's IDs."),
-    ] = None,
+    mapping: Mapping = None,
+    id_column: IdColumn = None,
     out_of: Annotated[
         list[str] | None,
         typer.Option(
             metavar="[LAB=]POINTS", help="A column's maximum, where the file states none."
         ),
     ] = None,
-    overwrite: Annotated[
-        bool, typer.Option("--overwrite", help="Also replace cells that no export wrote.")
-    ] = False,
+    overwrite: Overwrite = False,
     results: shared.Results = None,
 ) -> None:
     """Write the scores as CSV, or fill in a copy of a gradebook."""
@@ -59,23 +62,31 @@ def export(
     else:
         if target.resolve() == gradebook.resolve():
             raise UsageError("That would overwrite the download. Choose another file with --out.")
-        if malformed := [pair for pair in mapping or [] if "=" not in pair]:
-            raise UsageError(f"--map {malformed[0]}: write LAB=COLUMN.")
-        pairs = (pair.split("=", 1) for pair in mapping or [])
-        columns = {scorer.course.lab(lab).name: column for lab, column in pairs}
+        columns = parse_mapping(scorer.course, mapping)
         choices = Choices(id_column, columns, _parse_out_of(scorer.course, out_of or []), overwrite)
         filled = fill_gradebook(gradebook, sheet, store.exports(), choices, scorer.now)
         write_atomically(target, filled.data)
         if filled.record.cells:
             store.add_export(filled.record)
-        for decision in filled.decisions:
-            say(decision, "dim")
-        for change in filled.changes:
-            say(change)
-        for warning in filled.warnings:
-            say(warning, "yellow")
+        show_filling(filled)
         say(f"Cells changed: {len(filled.changes)}.")
     say(f"Wrote {short_path(target)}")
+
+
+def show_filling(filled: Filled) -> None:
+    for decision in filled.decisions:
+        say(decision, "dim")
+    for change in filled.changes:
+        say(change)
+    for warning in filled.warnings:
+        say(warning, "yellow")
+
+
+def parse_mapping(course: Course, given: list[str] | None) -> dict[str, str]:
+    if malformed := [pair for pair in given or [] if "=" not in pair]:
+        raise UsageError(f"--map {malformed[0]}: write LAB=COLUMN.")
+    pairs = (pair.split("=", 1) for pair in given or [])
+    return {course.lab(lab).name: column for lab, column in pairs}
 
 
 def _parse_out_of(course: Course, given: list[str]) -> dict[str, float]:

@@ -7,6 +7,7 @@ from perflab.classroom.cause_marking import mark_causes
 from perflab.classroom.commands import shared
 from perflab.classroom.grading_run import grade_backlog
 from perflab.classroom.queue import Shard, backlog
+from perflab.classroom.selection import select_students, with_teammates
 from perflab.classroom.store import ClassStore
 from perflab.ui import options
 from perflab.ui.terminal import say
@@ -20,10 +21,7 @@ def grade(
     retry: Annotated[
         bool, typer.Option("--retry", help="Also try what stayed inconclusive or unsupported.")
     ] = False,
-    lanes: Annotated[
-        int | None,
-        typer.Option(min=1, help="Submissions to grade at once.", show_default="one for each core"),
-    ] = None,
+    lanes: shared.Lanes = None,
     results: shared.Results = None,
 ) -> None:
     """Grade what is new or out of date, in the container. After any interruption, run it again."""
@@ -37,11 +35,14 @@ def grade(
 
 
 def regrade(
-    student: shared.StudentId, labs: options.Labs = None, results: shared.Results = None
+    students: shared.Students, labs: options.Labs = None, results: shared.Results = None
 ) -> None:
-    """Grade a student's submissions again. A lower score counts only after `class confirm`."""
+    """Grade students' submissions again. A lower score counts only after `class confirm`."""
     scorer, store = shared.open_class(results)
-    who, chosen = [store.student(student)], scorer.course.select(labs)
+    who, chosen = (
+        with_teammates(store, select_students(store, students)),
+        scorer.course.select(labs),
+    )
     with store.lock("grade", shared.waiting):
         mark_causes(store, who, chosen, again=True)
         work = backlog(store, scorer, who, chosen, everything=True)

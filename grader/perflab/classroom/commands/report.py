@@ -4,9 +4,8 @@ from typing import Annotated
 import typer
 
 from perflab.classroom.commands import shared
-from perflab.classroom.pages import ClassPages
-from perflab.classroom.sheet import StudentScores, class_sheet
-from perflab.classroom.similarity import find_matches
+from perflab.classroom.report.writing import write_report
+from perflab.classroom.sheet import StudentScores
 from perflab.classroom.store import ClassStore
 from perflab.classroom.student_screen import render_student
 from perflab.ui import terminal
@@ -20,26 +19,13 @@ def report(
             metavar="DIR", help="Where to write.", show_default="report, in the class's folder"
         ),
     ] = None,
-    base_url: Annotated[
-        str, typer.Option(metavar="URL", help="Where public/ will be, for the list of links.")
-    ] = "",
+    base_url: shared.BaseUrl = "",
     results: shared.Results = None,
 ) -> None:
     """Write the staff's overview, the leaderboard and each student's feedback page."""
     scorer, store = shared.open_class(results)
-    sheet = class_sheet(store, scorer)
-    matches = {}
-    for index, lab in enumerate(scorer.course.labs):
-        submitted = [
-            (line.record.student.id, source.text)
-            for line in sheet
-            for entry in line.lab_scores[index].entries
-            if (source := store.sources.get(entry.submission.sha256))
-        ]
-        matches[lab.name] = find_matches(lab, submitted)
     folder = out or store.folder / "report"
-    pages = ClassPages(scorer.course, sheet, store.secret(), scorer.now)
-    pages.write(folder, matches, store.class_list().outages, base_url)
+    sheet = write_report(store, scorer, folder, base_url)
     folder = short_path(folder)
     say(f"For staff:  {folder / 'overview.html'} and {folder / 'links.csv'}")
     say(f"To publish: {folder / 'public'}")

@@ -32,9 +32,9 @@ class Column:
     @property
     def scale(self) -> float:
         """The factor from points to the column's units: 1 if its maximum includes the bonus."""
-        if not self.out_of or not self.lab.points or self.out_of == self.lab.most_points:
+        if not self.out_of or not self.lab.full_points or self.out_of == self.lab.most_points:
             return 1
-        return self.out_of / self.lab.points
+        return self.out_of / self.lab.full_points
 
 
 def number(text: str) -> float | None:

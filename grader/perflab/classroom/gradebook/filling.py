@@ -56,11 +56,25 @@ def fill_gradebook(
     wanted = {simplified(named)} if named else set(ID_HEADINGS)
     needs = f"a column {named!r}" if named else "a column such as `SIS User ID` or `ID number`"
     table = read_table(path, lambda headings: not headings.isdisjoint(wanted), needs)
+    download = hashlib.sha256(table.to_bytes()).hexdigest()
+    return fill_table(table, download, sheet, earlier, choices, now)
+
+
+def fill_table(
+    table: Table,
+    download: str,
+    sheet: Sequence[StudentScores],
+    earlier: Sequence[Export],
+    choices: Choices,
+    now: datetime,
+) -> Filled:
+    """Changes the table's cells. `download` is the same whenever the same file is filled in."""
+    path, named = table.path, choices.id_column
     lines = {line.record.student: line for line in sheet}
     joined = join(table, list(lines), named)
     labs = [lab_score.lab for lab_score in sheet[0].lab_scores]
     columns = lab_columns(table, labs, choices.columns, choices.out_of)
-    cells = _Cells(table, columns, earlier, overwrite=choices.overwrite)
+    cells = _Cells(table, download, columns, earlier, overwrite=choices.overwrite)
     warnings, bonuses = cells.warnings, {}
     if without := [lab.name for lab in labs if lab.name not in columns]:
         warnings.append(f'No column for {", ".join(without)}. Name one with --map "LAB=COLUMN".')
@@ -100,13 +114,14 @@ class _Cells:
     def __init__(
         self,
         table: Table,
+        download: str,
         columns: Mapping[str, Column],
         earlier: Sequence[Export],
         *,
         overwrite: bool,
     ) -> None:
         self.system = system_of(table)
-        self.download = hashlib.sha256(table.to_bytes()).hexdigest()
+        self.download = download
         self.changes: list[str] = []
         self.warnings: list[str] = []
         self.wrote: dict[str, dict[str, float]] = defaultdict(dict)
@@ -131,8 +146,10 @@ class _Cells:
         lab = column.lab
         said = f"{lab.name} goes to {column.heading!r}"
         if column.out_of is None:
-            return f"{said}, taken to be out of {lab.points:g}; if it is not, give --out-of."
-        scaled = f", scaled from {lab.points:g} to {column.out_of:g}" if column.scale != 1 else ""
+            return f"{said}, taken to be out of {lab.full_points:g}; if it is not, give --out-of."
+        scaled = (
+            f", scaled from {lab.full_points:g} to {column.out_of:g}" if column.scale != 1 else ""
+        )
         return f"{said}{scaled}."
 
     def fill(self, row: list[str], student: Student, lab_score: LabScore) -> float:
@@ -184,7 +201,7 @@ class _Cells:
         if score == 0 and (lab_score.proposal or (not lab.required and old in _EMPTY)):
             return None, 0
         value = round(score * column.scale, 2)
-        most = column.out_of or lab.points
+        most = column.out_of or lab.full_points
         if self.system in ("Moodle", "Brightspace") and value > most:
             return most, (value - most) / column.scale
         return value, 0

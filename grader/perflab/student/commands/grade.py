@@ -10,7 +10,7 @@ from perflab.grading.result import Report, worst_status
 from perflab.grading.store import Attempt, AttemptStore, SourceStore
 from perflab.ui import options, terminal
 from perflab.ui.context import open_course, open_grader, read_solution
-from perflab.ui.terminal import print_json, status, warn
+from perflab.ui.terminal import print_json, say, status, warn
 from perflab.ui.verdict import render_result
 
 
@@ -34,10 +34,16 @@ def grade(
         save_attempt(course, Attempt(environment=environment, result=result), source)
         if not json:
             terminal.out.print(render_result(result, terminal.out.width))
+            _remind_of_writeup(lab)
     if json:
         print_json(Report(environment=environment, results=results))
     named = bool(labs or solution)
     raise typer.Exit(worst_status(result.outcome.exit_status(named=named) for result in results))
+
+
+def _remind_of_writeup(lab: Lab) -> None:
+    if (points := lab.entry.writeup_points) and not (lab.root / lab.writeup_name).exists():
+        say(f" A write-up earns {points:g} more points: `./perflab writeup {lab.name}`.")
 
 
 def save_attempt(course: Course, attempt: Attempt, source: Submission) -> None:

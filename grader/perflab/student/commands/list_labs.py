@@ -1,3 +1,8 @@
+from collections.abc import Iterator
+from functools import partial
+
+from perflab.course.course import Course
+from perflab.course.deadlines import show_moment
 from perflab.grading.profiles import load_profiles
 from perflab.grading.store import AttemptStore
 from perflab.grading.targets import criteria_for
@@ -7,7 +12,7 @@ from perflab.student.progress_table import render_course
 from perflab.toolchain.native import NativeToolchain
 from perflab.ui import options, terminal
 from perflab.ui.context import open_course
-from perflab.ui.terminal import print_json, warn
+from perflab.ui.terminal import print_json, say, warn
 
 
 def list_labs(json: options.Json = False) -> None:
@@ -31,3 +36,16 @@ def list_labs(json: options.Json = False) -> None:
         print_json({"schema": 1, "labs": rows})
     else:
         terminal.out.print(render_course(course.manifest.title, rows, course.manifest.timezone))
+        for line in _schedule_notes(course):
+            say(line)
+
+
+def _schedule_notes(course: Course) -> Iterator[str]:
+    show = partial(show_moment, timezone=course.manifest.timezone)
+    for lab in course.labs:
+        for section, moment in lab.section_checkpoints.items():
+            yield f"In section {section}, the checkpoint of {lab.name} is due {show(moment)}."
+        for section, moment in lab.section_deadlines.items():
+            yield f"In section {section}, {lab.name} is due {show(moment)}."
+    for name, moment in course.upcoming.items():
+        yield f"{name} comes with tools/take-fixes.sh, from {show(moment)}."

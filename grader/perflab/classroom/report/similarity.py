@@ -4,7 +4,7 @@ import hashlib
 import re
 import struct
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
@@ -32,10 +32,17 @@ class Match:
     students: list[str] = field(default_factory=list)
     digests: set[str] = field(default_factory=set)
     by_comment: bool = False
+    texts: dict[str, bytes] = field(default_factory=dict)  # of each staff file and student in it
 
     @property
     def identical(self) -> bool:
         return len(self.digests) == 1
+
+    def add(self, student: str, text: bytes) -> None:
+        """Keeps the student's first version that matches."""
+        if student not in self.texts:
+            self.students.append(student)
+            self.texts[student] = text
 
 
 def _token_ngrams(data: bytes) -> set[bytes]:
@@ -97,7 +104,7 @@ class _Groups:
         return self._leaders[-1][1]
 
 
-def _starters(lab: Lab) -> bytes:
+def starters_of(lab: Lab) -> bytes:
     return b"\n".join(each.starter().text for each in lab.variants)
 
 
@@ -105,33 +112,33 @@ def _public_phrases(lab: Lab) -> set[tuple[bytes, ...]]:
     """Returns the phrases in the lab's published text, which any student could have quoted."""
     chapter = lab.root / "docs" / "chapters" / f"{lab.manifest.chapter}.md"
     paths = [chapter, *(lab.folder / name for name in ("README.md", "task.hpp"))]
-    texts = [path.read_bytes() for path in paths if path.is_file()] + [_starters(lab)]
+    texts = [path.read_bytes() for path in paths if path.is_file()] + [starters_of(lab)]
     return _phrases(b" ".join([*texts, *(hint.encode() for hint in lab.manifest.hints)]))
-
-
-def _extend_unique(names: list[str], more: Iterable[str]) -> None:
-    names += [name for name in dict.fromkeys(more) if name not in names]
 
 
 def find_matches(lab: Lab, submitted: Sequence[tuple[str, bytes]]) -> list[Match]:
     """`submitted` has every version of each student's work, as a copy may be disguised later."""
-    groups, public = _Groups(_starters(lab)), _public_phrases(lab)
+    groups, public = _Groups(starters_of(lab)), _public_phrases(lab)
     quoted: list[tuple[set[tuple[bytes, ...]], Match]] = []
     # A variant's reference names the causes, as every right answer does.
     pattern = "fair_all_fixed" if lab.is_diagnosis else "*"
     for source in lab.staff(pattern) if lab.has_staff_files else []:
         name, data = Path(source.name).name, source.text
-        groups.place(data).staff_files.append(name)
-        quoted.append((_comment_phrases(data) - public, Match([name], by_comment=True)))
+        match = groups.place(data)
+        match.staff_files.append(name)
+        match.texts[name] = data
+        by_comment = Match([name], by_comment=True, texts={name: data})
+        quoted.append((_comment_phrases(data) - public, by_comment))
     for student, data in submitted:
         if not data.strip():
             continue
         match = groups.place(data)
-        _extend_unique(match.students, [student])
+        match.add(student, data)
         if quoted and not match.staff_files:
             own = _comment_phrases(data)
             phrases, nearest = max(quoted, key=lambda staff: len(staff[0] & own))
-            _extend_unique(nearest.students, [student] if phrases & own else [])
+            if phrases & own:
+                nearest.add(student, data)
     distinct = {id(match): match for match in groups.by_digest.values()}.values()
     found = [*distinct, *(match for _, match in quoted)]
     return [m for m in found if len(m.students) > 1 or (m.students and m.staff_files)]

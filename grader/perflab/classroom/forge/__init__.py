@@ -1,0 +1,1 @@
+"""Answers students on GitHub, GitLab or Gitea: a status on each commit, and one issue."""

@@ -1,0 +1,78 @@
+"""Spends a student's slip days. Each one moves one lab's final deadline by 24 hours.
+
+They are spent in the order in which late work arrived, so that newer work never takes them from
+older work, and only where they raise a score.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from perflab.classroom.due_dates import final_deadline
+from perflab.classroom.policy import penalty
+from perflab.classroom.records import Received
+from perflab.classroom.store import StudentRecord
+from perflab.classroom.submission_scores import (
+    after_penalty,
+    arrival,
+    decisions_on,
+    entries_of,
+    last_decision,
+)
+from perflab.course.course import Course
+from perflab.course.lab import Lab
+
+
+@dataclass(frozen=True)
+class SlipDays:
+    allowed: int
+    spent: dict[str, int]  # by lab
+
+    @property
+    def left(self) -> int:
+        return self.allowed - sum(self.spent.values())
+
+
+@dataclass(frozen=True)
+class _Work:
+    lab: Lab
+    deadline: datetime
+    received: Received
+    counts_from: datetime | None
+    points: float
+
+    def score(self, slip_days: int) -> float:
+        deadline = self.deadline + timedelta(days=slip_days)
+        return after_penalty(self.points, penalty(self.lab.late, self.counts_from, deadline))
+
+
+def spend_slip_days(record: StudentRecord, course: Course) -> SlipDays:
+    extra = [each.slip_days for each in record.accommodations if each.slip_days is not None]
+    days = SlipDays(course.manifest.slip_days + (extra[-1] if extra else 0), {})
+    if not days.allowed:
+        return days
+    work = [each for lab in course.labs for each in _work_in(record, course, lab)]
+    earlier: dict[tuple[str, type], list[_Work]] = defaultdict(list)
+    for each in sorted(work, key=lambda each: each.received.time):
+        name, most = each.lab.name, each.lab.late.most_slip_days
+        spent, rivals = days.spent.get(name, 0), earlier[name, type(each.received)]
+        top = spent + days.left if most is None else min(most, spent + days.left)
+        fewest = max(range(spent, top + 1), key=each.score)  # the first of equal scores
+        if each.score(fewest) > max((rival.score(spent) for rival in rivals), default=0):
+            days.spent[name] = fewest
+        rivals.append(each)
+    return days
+
+
+def _work_in(record: StudentRecord, course: Course, lab: Lab) -> Iterator[_Work]:
+    deadline, decisions = final_deadline(record, lab)[0], decisions_on(record, lab)
+    # A diagnosis lab's answers come out at its deadline, which therefore cannot slip.
+    if deadline is None or lab.is_diagnosis or last_decision(decisions, "excusal", "override"):
+        return
+    entries = entries_of(record, lab, course.manifest, deadline, lambda _: True)
+    worth: list[tuple[Received, float]] = [(entry.submission, entry.points) for entry in entries]
+    # A write-up's marks come much later, so it is taken to earn all of its points.
+    worth += [(each, lab.entry.writeup_points) for each in record.writeups if each.lab == lab.name]
+    for received, points in worth:
+        yield _Work(lab, deadline, received, arrival(received, decisions).counted, points)

@@ -21,6 +21,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from local_gitea import Gitea, find_gitea, local_gitea
+from perflab.authoring.edition import write_edition
 from perflab.classroom.queue import backlog
 from perflab.classroom.scores import Scorer
 from perflab.classroom.service.heartbeat import Part, read_heartbeats
@@ -63,16 +64,17 @@ class Class:
         self.students = [f"s{number:04}" for number in range(size)]
         self._chance = random.Random(1)
         self._pushes = 0
-        starters = {
-            lab.starter().path_of(file).replace("baseline", "solution"): data
-            for lab in course.labs
-            for file, data in lab.starter().files.items()
-        }
+        edition = course.root / "edition"
+        write_edition(ROOT, edition)
+        git = ["git", "-C", str(edition), "-c", "user.name=s", "-c", "user.email=s@localhost"]
+        for step in ("init -qb main", "add -A", "commit -qm Course", "gc -q"):
+            subprocess.run([*git, *step.split()], check=True)
 
         def enrol(student: str) -> str:
-            address = gitea.add_student(student)
-            subprocess.run(["git", "init", "-q", "--bare", self._clone(student)], check=True)
-            self._commit(student, starters, first=True)
+            """Their repository is a whole student edition, so a download has its real size."""
+            address, clone = gitea.add_student(student), self._clone(student)
+            subprocess.run(["git", "clone", "-q", "--bare", "--shared", edition, clone], check=True)
+            gitea.push(clone, student)
             return f"{student},{address}"
 
         with ThreadPoolExecutor(3) as pool:
@@ -82,11 +84,10 @@ class Class:
     def _clone(self, student: str) -> Path:
         return self.course.root / "students" / student
 
-    def _commit(self, student: str, files: dict[str, bytes], *, first: bool = False) -> str:
+    def _commit(self, student: str, name: str, data: bytes) -> str:
         stream = b"commit refs/heads/main\ncommitter s <s@localhost> 0 +0000\ndata 4\nWork\n"
-        stream += b"" if first else b"from refs/heads/main^0\n"
-        for name, data in files.items():
-            stream += b"M 100644 inline %b\ndata %d\n%b\n" % (name.encode(), len(data), data)
+        stream += b"from refs/heads/main^0\n"
+        stream += b"M 100644 inline %b\ndata %d\n%b\n" % (name.encode(), len(data), data)
         git = ["git", "-C", str(self._clone(student))]
         subprocess.run([*git, "fast-import", "--quiet"], input=stream, check=True)
         self.gitea.push(self._clone(student), student)
@@ -100,7 +101,7 @@ class Class:
         self._pushes += 1
         began = time.time()
         text += b"static_assert(%d > 0);\n" % self._pushes
-        return Push(student, self._commit(student, {lab.slot_name: text}), began, verdicts)
+        return Push(student, self._commit(student, lab.slot_name, text), began, verdicts)
 
     def answer(self, push: Push) -> tuple[float, str] | None:
         """The seconds until Gitea had the commit's first verdict, and its last verdict."""

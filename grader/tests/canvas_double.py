@@ -19,7 +19,7 @@ class CanvasDouble:
         self.grades = {}  # by (user's name, assignment's ID): a number, or "EX"
         self.late = set()  # of the same keys. Canvas takes half off those.
         self.throttles = self.writes = 0
-        self.drops_a_user = None
+        self.drops_a_user = self.not_assigned = None
         self._pending = []
 
     def __call__(self, request):
@@ -34,7 +34,10 @@ class CanvasDouble:
             "/search_users": self.users,
             "/assignments": self.assignments,
             "/students/submissions": [
-                self._submission(u, a["id"]) for u in self.users for a in self.assignments
+                self._submission(u, a["id"])
+                for u in self.users
+                for a in self.assignments
+                if u["sis_user_id"] != self.not_assigned
             ],
         }
         if path in lists:

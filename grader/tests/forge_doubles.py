@@ -12,7 +12,7 @@ class Double:
         self.visibility = defaultdict(lambda: "private")
         self.statuses = defaultdict(list)  # by (repository, commit)
         self.issues = defaultdict(list)
-        self.without_issues = set()
+        self.without_issues, self.read_only = set(), set()
         self.requests, self.writes = [], []
         self.trouble = None  # a reply to give to every request
         self.loses_replies = False  # to writes, which still take effect
@@ -26,8 +26,9 @@ class Double:
         for (method, pattern), name in self.ROUTES.items():
             if method == request.method and (found := re.fullmatch(pattern, request.path)):
                 arguments = list(map(unquote, found.groups()))
-                if "issue" in name and arguments[0] in self.without_issues:
-                    return self.ISSUES_OFF, {"message": "Issues are disabled"}
+                if name == "open_issue" and arguments[0] in self.read_only | self.without_issues:
+                    self.writes.append(("refused", arguments[0]))
+                    return 403, {"message": "Forbidden"}
                 reply = getattr(self, name)(request, *arguments)
                 if method != "GET":
                     assert reply[0] < 300, reply
@@ -55,7 +56,7 @@ class Double:
 
 
 class GitHubDouble(Double):
-    KIND, FAILED, ISSUES_OFF = "github", "failure", 410
+    KIND, FAILED = "github", "failure"
     HEADER = "Authorization", f"Bearer {TOKEN}"
     _REPO = r"/api/v3/repos/([^/]+/[^/]+)"
     ROUTES = {  # noqa: RUF012
@@ -73,7 +74,11 @@ class GitHubDouble(Double):
 
     def repository(self, _, name):
         visibility = self.visibility[name]
-        return 200, {"private": visibility != "public", "visibility": visibility}
+        return 200, {
+            "private": visibility != "public",
+            "visibility": visibility,
+            "has_issues": name not in self.without_issues,
+        }
 
     def combined_status(self, _, name, commit):
         latest = {each["context"]: each for each in self.statuses[name, commit]}
@@ -107,7 +112,7 @@ class GitHubDouble(Double):
 
 
 class GitLabDouble(Double):
-    KIND, FAILED, ISSUES_OFF = "gitlab", "failed", 403
+    KIND, FAILED = "gitlab", "failed"
     HEADER = "PRIVATE-TOKEN", TOKEN
     _PROJECT = r"/api/v4/projects/([^/]+)"
     ROUTES = {  # noqa: RUF012
@@ -120,7 +125,8 @@ class GitLabDouble(Double):
     }
 
     def project(self, _, name):
-        return 200, {"visibility": self.visibility[name]}
+        issues = "disabled" if name in self.without_issues else "enabled"
+        return 200, {"visibility": self.visibility[name], "issues_access_level": issues}
 
     def list_statuses(self, request, name, commit):
         own = [

@@ -107,3 +107,11 @@ def test_the_token_follows_no_redirect(canvas):
     ):
         finished = canvas.run(PERFLAB_CANVAS_URL=f"{url}/courses/5")
     assert (finished.returncode, seen) == (3, [])
+
+
+def test_a_student_to_whom_it_is_not_assigned_is_listed_and_left_out(canvas):
+    canvas.not_assigned = "pass"
+    finished = canvas.run("--yes")
+    assert (finished.returncode, "kept N/A, though the score is 10" in finished.stdout) == (0, True)
+    assert ("pass", 2) not in canvas.grades
+    assert "no column is called 'Nope'" in canvas.run("--id-column", "Nope").stderr

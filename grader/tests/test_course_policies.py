@@ -7,6 +7,7 @@ from datetime import timedelta
 import pytest
 
 from classroom_support import DEADLINE, WHY
+from perflab.classroom.addresses import same_repository_key
 from perflab.classroom.records import Accommodation
 from perflab.course.course import load_course
 from perflab.errors import UsageError
@@ -60,6 +61,7 @@ def test_a_team_is_graded_once_and_matches_only_outsiders(room):
         ("id,repo,team", ["a,red,Red", "b,red,Blue"]),
         ("id,repo,group", ["a,red,Red", "b,red,Red"]),
         ("id,repo,team,timestamp", ["a,red,Red,1", "b,red,Red,2"]),
+        ("id,repo,team,Completion time", ["a,red,Red,1", "b,red,Red,2"]),
     ],
 )
 def test_only_the_staffs_column_makes_a_team(room, header, rows):
@@ -80,6 +82,7 @@ def test_an_outsider_or_a_former_member_does_not_get_a_teams_work(room):
     room.collect(hours=-2)
     room.push("red", "99")
     set_roster(room, "a,red,Red", "b,red,Red", "c,red,", "d,red,", "e,red,Red")
+    room.collect()
     problems = room.collect()
     room.grade()
     assert [name for name, problem in problems.items() if problem] == ["c", "d"]
@@ -221,3 +224,52 @@ def test_an_extension_for_all_leaves_a_later_deadline_alone(room):
     room.collect()
     assert "no earlier: b." in room.run("extend", "all", CLAMP, "2020-03-05", *WHY).stderr
     assert [room.lab_score(name).deadline.day for name in "ab"] == [5, 9]
+
+
+def test_a_decision_for_many_leaves_personal_ones_alone(room):
+    for name in "abc":
+        room.push(name, None)
+    room.collect()
+    room.run("extend", "a", CLAMP, "2020-03-10", *WHY)
+    room.run("excuse", "b", CLAMP, *WHY)
+    room.run("extend", "all", CLAMP, "2020-03-03", *WHY)
+    assert [room.lab_score(name).deadline.day for name in "abc"] == [10, 3, 3]
+    assert "of their own: b." in room.run("override", "all", CLAMP, "5", *WHY).stderr
+    assert [room.lab_score(name).score for name in "abc"] == [5, None, 5]
+    room.run("withdraw", "all", CLAMP, *WHY)
+    assert [room.lab_score(name).deadline.day for name in "abc"] == [10, 1, 1]
+    assert [room.lab_score(name).state for name in "bc"] == ["excused", "not-started"]
+
+
+@pytest.mark.parametrize(("moves_at", "day"), [(-5, 1), (31, 3), (100, 3)])
+def test_a_move_to_another_section_changes_no_deadline_that_has_passed(room, moves_at, day):
+    set_lab(room, "section_deadlines = { B = 2020-03-03 }")
+    room.push("a", None)
+    set_roster(room, "a,a,,B")
+    room.collect(hours=-9)
+    set_roster(room, "a,a,,A")
+    for hours in (moves_at, 200):
+        room.collect(hours=hours)
+    assert room.lab_score("a").deadline.day == day
+
+
+def test_work_without_a_verdict_holds_its_slip_days_and_is_no_zero(slipping):
+    slipping.configure("[late]\nlast_day = 0")
+    hand_in(slipping, "a", "inconclusive", hours=30)
+    hand_in(slipping, "a", "99", hours=31, lab=OTHER)
+    assert scores(slipping, "a") == [None, 0]
+    assert "inconclusive 3 times" in slipping.attention("a")
+
+
+def test_a_form_in_another_language_makes_no_team(room):
+    room.push("red", "99")
+    rows = [
+        f"01.02.2020 10:00:0{n},{name},{room.repository('red')},Red" for n, name in enumerate("ab")
+    ]
+    (room.root / "roster.csv").write_text("\n".join(["Zeitstempel,id,repo,team", *rows]))
+    assert all(room.collect().values())
+
+
+def test_the_ssh_and_https_addresses_of_a_repository_are_one():
+    forms = ("https://host/A/b.git", "git@host:a/b", "ssh://git@host:2222/a/b.git/")
+    assert set(map(same_repository_key, forms)) == {"host/a/b"}

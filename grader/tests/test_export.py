@@ -70,7 +70,7 @@ def test_canvas_changes_only_the_cells_that_have_a_score(graded):
         f"poor, {CLAMP}: 2.00 -> 0",
         f"ill, {CLAMP}: blank -> EX",
     ]
-    assert [warning.split()[0] for warning in filled.warnings] == ["noisy,", "Row"]
+    assert [warning.split()[0] for warning in filled.warnings] == ["noisy,", "away,", "Row"]
     assert fill(graded, CANVAS.format(good="10.00", poor="0", ill="EX")).changes == []
 
 

@@ -16,6 +16,7 @@ from perflab.classroom.forge.account import Account
 from perflab.classroom.forge.clients import ISSUE_MARK, GitHub
 from perflab.classroom.forge.issue import as_text
 from perflab.classroom.git import FetchError
+from perflab.course.course import load_course
 from service_support import Service
 from support import CLAMP, DRILLS, edit
 
@@ -175,7 +176,8 @@ def test_a_repository_without_issues_still_gets_its_status(room, forge, service)
     service.wait(seconds=11)
     service.post()
     assert forge.states("a", commit) == ["success"]
-    assert "Issues are disabled" in " ".join(service.status().tasks)
+    assert "issues switched off" in " ".join(service.status().tasks)
+    assert len(forge.writes) == 1
 
 
 @pytest.mark.parametrize(
@@ -331,3 +333,83 @@ def test_a_huge_log_in_every_lab_still_fits(room, forge, service):
     service.answer()
     assert "no room here" in forge.feedback("a")
     assert forge.description("a", commit).endswith("...")
+
+
+@on_github
+def test_a_refused_write_is_not_tried_again_for_an_hour(room, forge, service):
+    forge.read_only.add("a/perflab")
+    for text in ("9", "wrong", "99"):
+        room.push("a", text)
+        service.answer()
+        service.wait(minutes=15)
+        service.post()
+    assert forge.writes.count(("refused", "a/perflab")) == 1
+
+
+@on_github
+def test_issues_leave_a_reserve_for_verdicts(room, forge, service, monkeypatch):
+    monkeypatch.setattr(GitHub, "limits", {timedelta(hours=1): 5})
+    service.restart()
+    room.now = DEADLINE + timedelta(minutes=1)
+    service.answer()
+    assert len(forge.writes) == 4
+    commit = room.push("a", "99")
+    service.answer()
+    assert forge.states("a", commit) == ["success"]
+
+
+@on_github
+def test_the_newest_commit_shows_what_its_own_slot_holds(room, forge, service):
+    for text in ("99", "wrong", "99"):
+        commit = room.push("a", text)
+        service.answer()
+    assert forge.states("a", commit) == ["success"]
+    assert "| pass |" in forge.feedback("a")
+    commit = room.push("a", "9" * 300_000)
+    service.answer()
+    assert forge.states("a", commit) == ["failure"]
+    assert "over the limit" in forge.feedback("a")
+
+
+@on_github
+def test_a_team_label_alone_takes_points_out_of_the_issue(room, forge, service):
+    room.now = DEADLINE + timedelta(minutes=1)
+    service.answer()
+    assert "0 of 10" in forge.feedback("a")
+    rows = [f"{name},{forge.url}/{name}/perflab.git,{name == 'a' or ''}" for name in "abcdef"]
+    (room.root / "roster.csv").write_text("\n".join(["id,repo,team", *rows]))
+    service.answer()
+    assert "of 10" not in forge.feedback("a")
+
+
+@on_github
+def test_a_diagnosis_labs_answers_wait_for_the_last_deadline(room, forge, service):
+    name = "belt-inspection"
+    (room.root / "staff").mkdir()
+    (room.root / "staff/seed").write_text("a seed that is long enough")
+    edit(room.root / "course.toml", CLAMP, name)
+    lab = load_course(room.root).labs[0].variant_for("a")
+    (room.repository("a") / "labs" / name).mkdir()
+    (room.repository("a") / lab.slot_name).write_bytes(b"wrong \n" + lab.starter().text)
+    room.commit("a")
+    room.enrol("unlinked", where="")
+    service.answer()
+    room.run("extend", "b", name, "2020-03-03", *WHY)
+    del room.rows["b"]
+    room.enrol("unlinked", where="")
+    room.now = DEADLINE + timedelta(minutes=1)
+    for _ in range(3):
+        service.answer()
+    assert "Causes: 0 of" in forge.feedback("a")
+    assert "Your variant had" not in forge.feedback("a")
+    service.wait(days=3)
+    service.answer()
+    assert "Your variant had" in forge.feedback("a")
+
+
+def test_an_address_without_git_is_fetched_where_gitlab_would_redirect_it():
+    account = Account("gitlab", "https://forge.example", TOKEN)
+    assert (
+        account.with_git_suffix("https://forge.example/a/b/c/") == "https://forge.example/a/b/c.git"
+    )
+    assert account.with_git_suffix("git@forge.example:a/b") == "git@forge.example:a/b"

@@ -8,7 +8,7 @@ import pytest
 
 from classroom_support import DEADLINE, WHY
 from perflab.classroom import repositories
-from perflab.classroom.git import HostError
+from perflab.classroom.git import FetchError, HostError
 from perflab.classroom.service.heartbeat import read_heartbeats
 from service_support import Service
 from support import CLAMP, edit
@@ -179,12 +179,13 @@ def test_a_failing_repository_is_asked_less_and_less_often(room, service, asked)
     assert 6 <= asked.count(str(room.repository("a"))) <= 11
 
 
-def test_hiding_a_repository_over_the_deadline_earns_nothing(room, service):
+@pytest.mark.parametrize("minute", [0, 3])
+def test_hiding_a_repository_over_the_deadline_earns_nothing(room, service, minute):
+    edit(room.root / "course.toml", "13:00:00", f"13:0{minute}:00")
     room.hide("a")
     room.now = DEADLINE - timedelta(minutes=47)
-    while room.now < DEADLINE + timedelta(minutes=1):
+    while room.now < DEADLINE + timedelta(minutes=minute, seconds=21):
         service.poll()
-    assert room.lab_score("a").score == 0
     room.restore("a")
     room.push("a", "99")
     service.wait(minutes=10)
@@ -212,9 +213,55 @@ def test_a_few_students_on_a_host_of_their_own_cannot_stop_the_clock(room, servi
     for name in "wxyz":
         room.enrol(name, where=f"https://own.example/{name}.git")
     room.now = DEADLINE - timedelta(minutes=33)
-    while room.now < DEADLINE + timedelta(minutes=1):
+    while room.now < DEADLINE + timedelta(minutes=2):
         service.poll()
     assert [room.lab_score(name).score for name in "wxyz"] == [0] * 4
+
+
+@pytest.mark.parametrize("error", [FetchError("unreachable: 401"), HostError("unreachable: 503")])
+@pytest.mark.parametrize("failures", [(3, 22), (8, 6), (0, 14)])
+def test_an_outage_that_begins_or_ends_within_a_round_makes_nobody_late(
+    room, service, monkeypatch, error, failures
+):
+    """The class has ten students. So many fetches succeed, and then so many fail."""
+    names, real = "abcdefghij", repositories.tips
+    for name in names[3:]:
+        room.push(name, None)
+    monkeypatch.setattr("perflab.classroom.service.poller.host_of", lambda _: "forge")
+    room.now = DEADLINE - timedelta(seconds=30)
+    service.poll()
+    for name in names:
+        room.push(name, "99")
+    fails = iter([False] * failures[0] + [True] * failures[1])
+
+    def tips(*arguments):
+        if next(fails, False):
+            raise error
+        return real(*arguments)
+
+    monkeypatch.setattr(repositories, "tips", tips)
+    for _ in range(25):
+        service.poll()
+        service.wait(minutes=10)
+    service.grade()
+    assert [room.lab_score(name).score for name in names] == [10] * 10
+
+
+def test_a_fault_on_one_repository_or_in_the_report_stops_nobody_else(room, service, monkeypatch):
+    real = repositories.snapshot
+    monkeypatch.setattr(
+        repositories, "snapshot", lambda at, *more: real(at, *more) if at[-1] != "a" else 1 / 0
+    )
+    (room.store.folder / "secret").write_text("damaged")
+    for name in "ab":
+        room.push(name, "99")
+    room.now = DEADLINE
+    for _ in range(2):
+        service.poll()
+    service.grade()
+    assert [room.lab_score(name).score for name in "ab"] == [0, 10]
+    assert "The repository of a: perflab failed with ZeroDivisionError" in problems(service)
+    assert "secret is damaged" in problems(service)
 
 
 def test_a_fetch_that_hangs_holds_up_nobody(room, service, monkeypatch):

@@ -20,6 +20,8 @@ def test_a_lab_stays_out_of_the_edition_until_its_release(room, tmp_path):
     assert not (edition / "labs/division").exists()
     assert "division comes with" in perflab(edition, "list").stdout
     assert "Its release is on 2999-01-01 00:00 CET" in perflab(edition, "grade", "division").stderr
+    shown = load_course(room.root).as_released(datetime.now(UTC))
+    assert ([lab.name for lab in shown.labs], list(shown.upcoming)) == ([CLAMP], ["division"])
     room.push("a", "99")
     room.collect()
     assert "division" not in room.page("a")

@@ -32,11 +32,12 @@ def asked(room):
     return room
 
 
-def sheet_of(room, name="sheet.csv"):
+def sheet_of(room, name="sheet.xlsx"):
     finished = room.run("writeups", CLAMP, "--out", room.root / name)
     assert finished.returncode == 0, finished.stderr
-    with (room.root / name).open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
+    # A formula would be read as its value, which it does not have.
+    header, *rows = openpyxl.load_workbook(room.root / name, data_only=True).active.values
+    return [dict(zip(header, row, strict=True)) for row in rows]
 
 
 def marked(row, *marks, comment=""):
@@ -55,7 +56,7 @@ def take(room, rows, *options, delimiter=",", encoding="utf-8", above=""):
 def test_marks_are_added_to_the_score_and_the_comment_is_passed_on(asked):
     assert "Write-ups to mark: 2" in asked.run("status").stdout
     first, second = sheet_of(asked)
-    assert first["write-up"] == "'=Mispredictions, says 007. Café."
+    assert first["write-up"] == "=Mispredictions, says 007. Café."
     assert (
         take(asked, [marked(first, 2, 2, 1, 1, comment="<b>Measure</b> it"), second]).returncode
         == 0
@@ -86,7 +87,7 @@ def test_a_sheet_as_spreadsheets_save_it_gives_the_same_marks(asked, saved):
 def test_a_workbook_is_read_too(asked):
     row, book = marked(sheet_of(asked)[0], 2, 2, 2, 2.0), openpyxl.Workbook()
     book.active.append(list(row))
-    book.active.append(list(row.values()))
+    book.active.append([*{**row, "write-up": ""}.values()])
     book.save(asked.root / "filled.xlsx")
     assert asked.run("mark", asked.root / "filled.xlsx").returncode == 0
     assert asked.lab_score("007").score == 14
@@ -118,13 +119,16 @@ def test_an_older_sheet_never_replaces_newer_marks_unasked(asked):
     take(asked, [marked(blank, 1, 1, 1, 1, comment="- a list")])
     assert "marked: 0" in take(asked, [marked(blank, 1, 1, 1, 1, comment="- a list")]).stdout
     assert "assistant has marked this since" in take(asked, [marked(blank, 0, 0, 0, 0)]).stderr
-    filled = sheet_of(asked, "second.csv")[0]
+    filled = sheet_of(asked, "second.xlsx")[0]
     take(asked, [marked(filled, 2, 2, 2, 2)])
-    assert (take(asked, [filled]).returncode, asked.lab_score("007").score) == (0, 14)
+    assert (take(asked, [filled], "--overwrite").returncode, asked.lab_score("007").score) == (
+        0,
+        14,
+    )
     take(asked, [marked(blank, 0, 0, 0, 0)], "--overwrite")
     assert asked.lab_score("007").score == 10
     assert (
-        "may hold marks" in asked.run("writeups", CLAMP, "--out", asked.root / "sheet.csv").stderr
+        "may hold marks" in asked.run("writeups", CLAMP, "--out", asked.root / "sheet.xlsx").stderr
     )
 
 
@@ -133,8 +137,12 @@ def test_a_late_version_is_penalised_and_never_lowers_the_score(asked):
     write(asked, "007", "Better, and late.")
     asked.collect(hours=2)
     assert asked.lab_score("007").score == 12
-    late = sheet_of(asked, "second.csv")[1]
-    assert late["write-up"] == "Better, and late."
+    write(asked, "007", "Better, and late. A full stop.")
+    asked.collect(hours=100)
+    write(asked, "007", "Better, and much later.")
+    asked.collect(hours=101)
+    late = sheet_of(asked, "second.xlsx")[1]
+    assert late["write-up"] == "Better, and late. A full stop."
     take(asked, [marked(late, 2, 2, 2, 2)])
     assert asked.lab_score("007").score == 13.6
 
@@ -157,6 +165,7 @@ def test_the_blank_file_is_no_work_and_a_saved_one_is(asked):
     files = {
         "blank": (blank.replace("\n", "\r\n"), WRITEUP),
         "windows": (f"{blank}Naïve code.".encode("utf-16"), WRITEUP.replace("writeup", "WriteUp")),
+        "odd": (b'<?xml version="1.0" encoding="unicode_escape"?>\\ud800 \x81', WRITEUP),
         "huge": ("word " * 20_000, WRITEUP),
     }
     for name, (data, file) in files.items():
@@ -166,7 +175,7 @@ def test_the_blank_file_is_no_work_and_a_saved_one_is(asked):
     assert "No write-up was found" in asked.page("blank")
     assert "over the limit of 64 KiB" in asked.page("huge")
     assert "over the limit of 64 KiB" in asked.attention("huge")
-    text = sheet_of(asked)[-1]["write-up"]
+    text = sheet_of(asked)[-2]["write-up"]
     assert (text.endswith("Naïve code."), "<!--" in text) == (True, False)
     (asked.root / WRITEUP).write_text("Mine")
     perflab(asked.root, "writeup", CLAMP)
@@ -190,3 +199,20 @@ def test_the_projects_and_diagnosis_labs_have_their_own_prompts(scratch):
         parts = course.lab(name).manifest.writeup
         assert [part.part for part in parts] == ["Hypothesis", "Evidence", "Change", "Result"]
         assert set(parts).isdisjoint(usual_parts())
+
+
+def test_a_sheet_outlasts_an_excusal_and_the_public_page_drops_a_name(asked):
+    asked.enrol("007", name="Zoë Ng")
+    asked.collect(hours=2)
+    first, second = sheet_of(asked)
+    asked.run("excuse", "b", CLAMP, *WHY)
+    assert take(asked, [marked(first, 2, 2, 2, 2, comment="Good, Zoë."), second]).returncode == 0
+    assert "Good, [name]." in asked.page("007")
+
+
+def test_a_late_write_up_spends_a_slip_day(asked):
+    asked.configure("slip_days = 2\n[late]\nlast_day = 0")
+    write(asked, "007", "The real one.")
+    asked.collect(hours=2)
+    assert sheet_of(asked)[0]["write-up"] == "The real one."
+    assert asked.lab_score("007").slip_days == 1

@@ -42,5 +42,10 @@ def without_password(text: str) -> str:
 
 
 def same_repository_key(address: str) -> str:
+    """Equal for a repository's ssh and https addresses, with or without .git, in any case."""
     bare = without_password(address).rstrip("/").removesuffix(".git")
-    return bare if address.startswith("/") else bare.casefold()
+    if address.startswith("/"):
+        return bare
+    over_ssh = r"^ssh://([^/:]+)(?::\d+)?/|^[^/@]+@([^/:]+):/?"
+    bare = re.sub(over_ssh, lambda found: f"{found[1] or found[2]}/", bare.casefold())
+    return re.sub(r"^(https?|git)://", "", bare)

@@ -51,7 +51,7 @@ def why_unjudged(entries: Sequence[SubmissionScore], earned: float, most: float)
         if entry.settled or after_penalty(most, entry.penalty) <= earned:
             continue
         undecided = entry.result.undecided if entry.result else None
-        if entry.is_queued:
+        if entry.is_left_to_staff:
             what = f"{undecided} was undecided" if undecided else "inconclusive"
             return f"{what} {entry.inconclusive_tries} times: regrade it, or override"
         if undecided:
@@ -183,6 +183,10 @@ def unfinished_project_flags(
     return flags
 
 
+def unreadable_slot(problem: str) -> str:
+    return f"Your slot could not be read: {problem}."
+
+
 def student_advice(
     record: StudentRecord, lab: Lab, best: SubmissionScore | None, *, is_zero: bool
 ) -> list[str]:
@@ -190,7 +194,7 @@ def student_advice(
     last_fetch, slot, said = record.last_fetch, lab.slot_name, []
     if is_zero and best is None:
         said.append(f"The deadline has passed, and no work was found in {slot}.")
-    elif is_zero and best and best.penalty == 1:
+    elif is_zero and best and best.penalty == 1 and (best.points or not best.judged):
         said.append("Your work was first seen too long after the deadline to earn points.")
     elif is_zero:
         said.append("The deadline has passed, and nothing that you handed in has earned points.")
@@ -207,7 +211,7 @@ def student_advice(
                 "This lab is not in your repository yet. Take the course's update, and push."
             )
     elif problem := last_fetch.slot_problems.get(lab.name):
-        said.append(f"Your slot could not be read: {problem}.")
+        said.append(unreadable_slot(problem))
     if place := last_fetch.misplaced.get(lab.name):
         file = place.name if place.name == f"baseline{lab.suffix}" else "another file of this lab"
         said.append(

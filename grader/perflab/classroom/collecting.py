@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from perflab.classroom import repositories
 from perflab.classroom.addresses import same_repository_key, without_password
 from perflab.classroom.enrolling import Enrolled
+from perflab.classroom.forge.account import forge_account
 from perflab.classroom.git import FetchError
 from perflab.classroom.new_work import NewWork
 from perflab.classroom.records import LastFetch, Notice, Outage, Student
@@ -71,7 +72,11 @@ class Collector:
                 yield from self.record(fetch)
         finally:
             pool.shutdown(cancel_futures=True)
-        self.finish(previous, enrolled.class_list.time, reached, failed)
+        # Only once the fetches have ended can an outage be told from individual failures.
+        if is_outage(reached):
+            self.note_outage(previous, enrolled.class_list.time)
+        else:
+            self.count_failures(failed)
 
     def begin(self, enrolled: Enrolled) -> datetime | None:
         """Stores the class list, and returns the time of the previous collection."""
@@ -79,21 +84,15 @@ class Collector:
         self.store.set_class(enrolled.class_list)
         return previous
 
-    def finish(
-        self,
-        previous: datetime | None,
-        began: datetime,
-        reached: Sequence[bool],
-        failed: Iterable[Student],
-    ) -> None:
-        """Only once the fetches have ended can an outage be told from individual failures."""
-        if is_outage(reached):
-            class_list = self.store.class_list()
-            outages = list(class_list.outages)
-            first = outages.pop().first if outages and outages[-1].last == previous else began
-            outages.append(Outage(first=first, last=began))
-            self.store.set_class(class_list.with_fields(outages=outages))
-            return
+    def note_outage(self, previous: datetime | None, began: datetime) -> None:
+        class_list = self.store.class_list()
+        outages = list(class_list.outages)
+        first = outages.pop().first if outages and outages[-1].last == previous else began
+        outages.append(Outage(first=first, last=began))
+        self.store.set_class(class_list.with_fields(outages=outages))
+
+    def count_failures(self, failed: Iterable[Student]) -> None:
+        """Lets these students' last fetches count for lateness, though they failed."""
         for student in failed:
             if last_fetch := self.store.last_fetch(student, []):
                 self.store.set_last_fetch(student, self._counted(last_fetch))
@@ -106,7 +105,8 @@ class Collector:
         fetch, address = self._begin_fetch(members), members[0].address
         if address is None:
             return replace(fetch, error=FetchError(members[0].problem))
-        branch = self.course.manifest.classroom.branch
+        branch, account = self.course.manifest.classroom.branch, forge_account()
+        address = account.with_git_suffix(address) if account else address
         try:
             fetch = replace(fetch, tips=(tips := repositories.tips(address, branch)))
             pairs = zip(members, fetch.before, strict=True)
@@ -195,6 +195,7 @@ class Collector:
                 writeup_problems=found.writeup_problems,
                 not_pulled=found.not_pulled,
                 misplaced=misplaced,
+                reverted=work.reverted_slots(),
             )
         for text in notices:
             self.store.add(student, Notice(time=start, text=text))

@@ -14,8 +14,15 @@ def standing_deadline(record: StudentRecord, lab: Lab, *, checkpoint: bool) -> d
     """The deadline before any decision about this one lab."""
     sections = lab.section_checkpoints if checkpoint else lab.section_deadlines
     usual = lab.checkpoint_at if checkpoint else lab.deadline
-    if (deadline := sections.get(group_key(record.student.section), usual)) is None:
+    if usual is None:
         return None
+    student = record.student
+    names = [*(name for name, _ in student.former_sections), student.section]
+    deadline, *later = (sections.get(group_key(name), usual) for name in names)
+    for (_, moved), new in zip(student.former_sections, later, strict=True):
+        # A move to another section changes no deadline that has passed, in either of the two.
+        if moved < min(deadline, new):
+            deadline = new
     granted = [a.days for a in record.accommodations if a.days is not None and a.since <= deadline]
     return deadline + timedelta(days=granted[-1] if granted else 0)
 
@@ -31,6 +38,16 @@ def checkpoint_deadline(record: StudentRecord, lab: Lab) -> datetime | None:
     deadline, _ = _decided(record, lab, moves, checkpoint=True)
     # For someone who joined after it, its points are due with the rest.
     return deadline or final_deadline(record, lab)[0]
+
+
+def next_cutoff(record: StudentRecord, labs: Sequence[Lab], now: datetime) -> datetime | None:
+    """The next moment from which this student's work would be late, or later by a day."""
+    day, moments = timedelta(days=1), []
+    for lab in labs:
+        for due in filter(None, (final_deadline(record, lab)[0], checkpoint_deadline(record, lab))):
+            moments += [due if due >= now else now + (due - now) % day, due + lab.late.grace]
+    ahead = min((moment for moment in moments if moment >= now), default=None)
+    return ahead and ahead + timedelta(seconds=1)
 
 
 def _decided(

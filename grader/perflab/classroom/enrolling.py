@@ -58,6 +58,10 @@ def enrol(
         listed = enrolment.student
         if known := matches.get(index):
             student = _updated(known, listed, keep_id=not roster.has_ids and bool(listed.account))
+            # A first section is no move: it says where they have been all along.
+            if known.section and group_key(known.section) != group_key(student.section):
+                moves = (*known.former_sections, (known.section, now))
+                student = student.with_fields(former_sections=moves)
             if canonical_id(student.id) != canonical_id(known.id):
                 text = f"their ID was {known.id}; their work and decisions have followed"
                 store.add(student, Notice(time=now, text=text))
@@ -123,7 +127,7 @@ def _updated(known: Student, listed: Student, *, keep_id: bool) -> Student:
     unchanged = canonical_id(identifier) == canonical_id(known.id)
     filed_under = known.filed_under or ("" if unchanged else known.id)
     update = {"id": identifier, "filed_under": filed_under, "joined": known.joined}
-    return listed.with_fields(**update)
+    return listed.with_fields(**update, former_sections=known.former_sections)
 
 
 def _unknown_sections(course: Course, students: list[Student]) -> list[str]:

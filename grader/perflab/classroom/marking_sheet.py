@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -11,7 +11,7 @@ from perflab.classroom.gradebook.columns import number
 from perflab.classroom.records import Student, Writeup, WriteupMarks, list_ids
 from perflab.classroom.sheet import StudentScores
 from perflab.classroom.store import StudentRecord
-from perflab.classroom.tables import Table, cell, new_csv, read_table, simplified
+from perflab.classroom.tables import Table, cell, new_workbook, read_table, simplified
 from perflab.classroom.writeup_scores import marks_for
 from perflab.course.lab import Lab
 from perflab.course.writeups import WriteupPart
@@ -41,18 +41,18 @@ class Row:
         return max((marks_for(record, self.writeup) for record in self.records), key=len)
 
 
-def _rows_by_code(sheet: Sequence[StudentScores]) -> dict[str, Row]:
+def _rows_by_code(records: Iterable[StudentRecord], labs: Sequence[Lab]) -> dict[str, Row]:
     """Has a code for each member of a team, so that a sheet outlasts a change to the team."""
     rows: dict[tuple[str, str, str], Row] = {}
-    by_code = {}
-    for line in sheet:
-        for lab_score in line.lab_scores:
-            versions = lab_score.writeup.versions if lab_score.writeup else []
-            for writeup in {each.writeup.sha256: each.writeup for each in versions}.values():
-                key = line.record.team_key, writeup.lab, writeup.sha256
-                row = rows.setdefault(key, Row(lab_score.lab, writeup))
-                row.records.append(line.record)
-                by_code[_code(line.record.student, writeup)] = row
+    by_code, named = {}, {lab.name: lab for lab in labs}
+    for record in records:
+        for writeup in {(each.lab, each.sha256): each for each in record.writeups}.values():
+            if lab := named.get(writeup.lab):
+                row = rows.setdefault(
+                    (record.team_key, lab.name, writeup.sha256), Row(lab, writeup)
+                )
+                row.records.append(record)
+                by_code[_code(record.student, writeup)] = row
     return by_code
 
 
@@ -68,15 +68,16 @@ def _heading(part: WriteupPart) -> str:
 def marking_sheet(
     sheet: Sequence[StudentScores], lab: Lab, students: Sequence[Student]
 ) -> tuple[bytes, int, int]:
-    """Returns the CSV, its number of write-ups, and how many of those have no marks."""
-    by_code, parts = _rows_by_code(sheet), lab.manifest.writeup
+    """Returns the workbook, its number of write-ups, and how many of those have no marks."""
+    by_code, parts = _rows_by_code((line.record for line in sheet), [lab]), lab.manifest.writeup
     chosen: dict[int, tuple[str, Row]] = {}
     for line in (line for line in sheet if line.record.student in students):
         (own,) = (each.writeup for each in line.lab_scores if each.lab.name == lab.name)
         for version in [*own.to_mark, *filter(None, [own.best])] if own else []:
             row = by_code[code := _code(line.record.student, version.writeup)]
             chosen.setdefault(id(row), (code, row))
-    rows = [["code", "students", "section", "write-up", *map(_heading, parts), "comment", "marker"]]
+    header = ["code", "students", "section", "write-up", *map(_heading, parts), "comment", "marker"]
+    rows: list[list[str | float]] = [[*header]]
     for code, row in chosen.values():
         last = row.history[-1] if row.history else None
         given = [last.marks.get(part.part) if last else None for part in parts]
@@ -85,10 +86,15 @@ def marking_sheet(
             list_ids(row.students),
             row.students[0].section,
             _text(row),
-            *(f"{marks[0]:g}" if marks else "" for marks in given),
-            *((last.comment, last.who) if last else ("", "")),
+            *(marks[0] if marks else "" for marks in given),
+            last.comment if last else "",
         ])  # fmt: skip
-    return new_csv(rows), len(chosen), sum(not row.history for _, row in chosen.values())
+    widths = [17, 14, 10, 90, *[16] * len(parts), 50, 14]
+    return (
+        new_workbook(rows, widths),
+        len(chosen),
+        sum(not row.history for _, row in chosen.values()),
+    )
 
 
 def _text(row: Row) -> str:
@@ -102,12 +108,18 @@ def _text(row: Row) -> str:
 
 
 def read_marks(
-    path: Path, sheet: Sequence[StudentScores], now: datetime, who: str, *, overwrite: bool
+    path: Path,
+    records: Iterable[StudentRecord],
+    labs: Sequence[Lab],
+    now: datetime,
+    who: str,
+    *,
+    overwrite: bool,
 ) -> list[tuple[Row, WriteupMarks]]:
     """Returns the marks that are new. If any row has a mistake, it raises and names them all."""
     needs = "the columns `code` and `comment`, as `class writeups` wrote them"
     table = read_table(path, lambda headings: {"code", "comment"} <= headings, needs)
-    by_code = _rows_by_code(sheet)
+    by_code = _rows_by_code(records, labs)
     found: dict[int, tuple[int, Row, WriteupMarks]] = {}
     mistakes, new = [], []
     for at, cells in table.body():
@@ -137,10 +149,10 @@ def _is_new(row: Row, seen: int, marks: WriteupMarks, *, overwrite: bool) -> boo
     history = row.history
     if history and _agree(history[-1], marks):
         return any(not marks_for(record, row.writeup) for record in row.records)  # a new teammate
+    if 0 < seen <= len(history) and _agree(history[seen - 1], marks):
+        return False  # it was left as it came, and someone else has changed the marks since
     if len(history) <= seen or overwrite:
         return True
-    if seen and _agree(history[seen - 1], marks):
-        return False  # it was left as it came, and someone else has changed the marks since
     raise ValueError(
         f"{history[-1].who} has marked this since the sheet was written. To replace those marks, "
         "give --overwrite"
@@ -181,9 +193,8 @@ class _RowReader:
     def marks(self, row: Row, now: datetime, who: str) -> WriteupMarks | None:
         """None if the row has not been marked."""
         given = dict(self._given(row.lab.manifest.writeup))
-        # `new_csv` put a quote before a comment that a spreadsheet would take for a formula.
-        comment = re.sub(
-            r"^'(?=\s*[-=+@])", "", "\n".join((self._cell("comment") or "").splitlines())
+        comment = printable(
+            "\n".join((self._cell("comment") or "").replace("\xa0", " ").splitlines())
         )
         if not any(given.values()) and not comment:
             return None

@@ -66,12 +66,25 @@ class NewWork:
         }
         return new, misplaced
 
+    def reverted_slots(self) -> dict[str, str]:
+        stored = self.store.all(self.student, SubmissionRecord, [])
+        latest = {each.lab: each.sha256 for each in stored}
+        slots = {name: source.sha256 for name, source in self.found.slots.items()}
+        return {
+            each.lab: each.sha256
+            for each in stored
+            if slots.get(each.lab) == each.sha256 != latest[each.lab]
+        }
+
     def store_writeups(self) -> None:
         """Stores them even for a lab that asks for none, in case it asks for one later."""
         latest = {old.lab: old.sha256 for old in self.store.all(self.student, Writeup, [])}
         for name in self.found.writeups.keys() - self.store.closed_labs():
             text = "\n".join(decode(self.found.writeups[name]).splitlines()).rstrip()
-            digest = hashlib.sha256(text.encode()).hexdigest()
+            data = text.encode(
+                errors="replace"
+            )  # a file can name an encoding with stray surrogates
+            text, digest = data.decode(), hashlib.sha256(data).hexdigest()
             if digest != latest.get(name) and is_written(text, self.course.lab(name).blank_writeup):
                 self.store.add(
                     self.student, Writeup(**self._arrival(name), sha256=digest, text=text)

@@ -22,7 +22,8 @@ class Student(Record):
     email: str = ""
     account: str = ""  # GitHub's numeric ID, which survives a change of user name or email
     section: str = ""
-    team: str = ""  # in a class list, only if its members share a repository
+    former_sections: tuple[tuple[str, AwareDatetime], ...] = ()  # each with when they left it
+    team: str = ""
     filed_under: str = ""  # the ID that their folder is named for, if it is not `id`
     joined: AwareDatetime | None = None  # None for those in the class's first roster
     unlisted_since: AwareDatetime | None = None  # still in the class, but not in its latest roster
@@ -133,6 +134,8 @@ class LastFetch(Stored):
     looked_at: dict[str, AwareDatetime] = Field(default_factory=dict)  # by lab
     slot_problems: dict[str, str] = Field(default_factory=dict)
     writeup_problems: dict[str, str] = Field(default_factory=dict)
+    # By lab, the hash of a slot that has gone back to an earlier submission.
+    reverted: dict[str, str] = Field(default_factory=dict)
     not_pulled: list[str] = Field(default_factory=list)  # labs that have no folder there
     misplaced: dict[str, Misplaced] = Field(default_factory=dict)
 
@@ -159,6 +162,7 @@ class StaffDecision(Stored):
     why: str
     until: AwareDatetime | None = None
     points: float | None = None
+    for_many: bool = False  # whether it was for a whole section or class
 
 
 class Accommodation(Stored):

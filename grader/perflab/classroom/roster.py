@@ -35,6 +35,8 @@ _STATUSES = ("status", "enrollmentstatus", "enrolmentstatus", "enrollmentstate",
 # Students fill in a form's columns themselves, so there only the first of each of these counts.
 _TEAMS = ("staffteam", "team", "teamname")
 _SECTIONS = ("staffsection", "section", "sectionname")
+_FORMS = ("timestamp", "completiontime", "submittedat", "datesubmitted")
+_TIME = re.compile(r"\d{4}.*\b\d\d?[:.]\d\d[:.]\d\d|\d{4}.*\d:\d\d")
 _STUDENT_ROLE = re.compile(r"(?!.*(?:assistant|view|test)).*(?:student|learner|participant)|$")
 _LEFT = re.compile(r"drop|withdr|inactive|delet|cancel|wait|unenrol|notenrol|suspend|remov|^[dw]$")
 _MAX_CELL = 500
@@ -64,12 +66,11 @@ class _Columns:
         self.name, self.first_name = self._find(_NAMES), self._find(_FIRST_NAMES)
         self.last_name, self.repository = self._find(_LAST_NAMES), self._find(_REPOSITORIES)
         self.timestamp, self.id = self._find(("timestamp",)), self._find(_IDS)
-        trusted = None if self.timestamp is None else 1
-        self.team, self.section = self._find(_TEAMS[:trusted]), self._find(_SECTIONS[:trusted])
-        self.untrusted = [
+        self.section, self.team = (self._staffs_column(each) for each in (_SECTIONS, _TEAMS))
+        self.ignored = [
             spellings[1]
             for spellings, column in ((_TEAMS, self.team), (_SECTIONS, self.section))
-            if column is None and self._find(spellings) is not None
+            if column is None and not set(spellings).isdisjoint(self._headings)
         ]
         if self.id is None and self.email is None:
             self.id = self._find(("student",))
@@ -88,6 +89,13 @@ class _Columns:
             heading = self._table.header[self._headings.index(name)]
             raise UsageError(f"{self._table.path}: two columns are called {heading!r}. Keep one.")
         return self._headings.index(name) if name else None
+
+    def _staffs_column(self, spellings: tuple[str, ...]) -> int | None:
+        # In any language, a form's sheet begins with the time of each response.
+        first = [cell(row, 0) for _, row in self._table.body()]
+        is_form = any(map(_TIME.search, first)) or not set(_FORMS).isdisjoint(self._headings)
+        trusted = spellings[:1] if is_form else spellings
+        return self._find(tuple(name for name in trusted if self._headings.count(name) == 1))
 
     def chosen(self) -> dict[str, str]:
         purposes = {
@@ -118,9 +126,9 @@ def read_roster(path: Path, pattern: str | None) -> Roster:
     rows: dict[str, list[tuple[int, Enrolment]]] = defaultdict(list)
     dropped = []
     remarks = [
-        f"{path}: its {what} column is ignored, as students fill in a form themselves. Once you "
-        f"have checked it, call it `staff {what}`."
-        for what in columns.untrusted
+        f"{path}: its {what} column is ignored, as there are two, or students filled it in on a "
+        f"form. Once you have checked it, call it `staff {what}`."
+        for what in columns.ignored
     ]
     for (number, row), identifier in zip(table.body(), _identifiers(table, columns), strict=True):
         place = f"{path}, row {number}"

@@ -47,3 +47,10 @@ def with_teammates(store: ClassStore, students: Sequence[Student]) -> list[Stude
     others = (each for each in store.students() if each.team and teams)
     mates = (each for each in others if store.record(each).team_key in teams)
     return list(dict.fromkeys([*students, *mates]))
+
+
+def names_a_group(typed: str, students: Sequence[Student]) -> bool:
+    """Whether `select_students` found these by their section, or as the whole class."""
+    ids = {canonical_id(each.id) for each in students}
+    words = (word.strip().lower() for word in typed.split(",") if canonical_id(word) not in ids)
+    return any(word == "all" or word.startswith("section:") for word in words)

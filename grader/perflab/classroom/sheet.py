@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 from perflab.classroom.attention import JOINED_LATE
 from perflab.classroom.scores import LabScore, Scorer
@@ -23,21 +24,19 @@ class StudentScores:
     def incomplete(self) -> bool:
         return any(lab_score.incomplete for lab_score in self.lab_scores)
 
-    @property
-    def open_diagnoses(self) -> set[str]:
+    def open_diagnoses(self, now: datetime) -> set[str]:
         """The labs whose answers must wait for this student. Classmates may share a variant."""
-        if self.record.student.unlisted_since:
-            return set()
-        return {
-            each.lab.name
-            for each in self.lab_scores
-            if each.causes and not each.causes.closed
-            # Someone who joined after the deadline may yet be given one of their own.
-            if each.deadline or JOINED_LATE in each.flags
-            if each.lab.name not in self.record.closed_labs
-        }
 
-    def attention(self, ignoring: Collection[str] = ()) -> list[str]:
+        def is_open(each: LabScore) -> bool:
+            if self.record.student.unlisted_since:  # perhaps by a slip, so their time still runs
+                return bool(each.deadline and now <= each.deadline + each.lab.late.grace)
+            # Someone who joined after the deadline may yet be given one of their own.
+            return bool(each.deadline or JOINED_LATE in each.flags)
+
+        waiting = (each for each in self.lab_scores if each.causes and not each.causes.closed)
+        return {each.lab.name for each in waiting if is_open(each)} - self.record.closed_labs
+
+    def attention(self, ignoring: Collection[str] = (), since: datetime | None = None) -> list[str]:
         """Lists what staff should look at. A problem that several labs share appears once."""
         labs = defaultdict(list)
         for lab_score in self.lab_scores:
@@ -49,13 +48,14 @@ class StudentScores:
             f"{', '.join(names)}: {flag}" if 0 < len(names) < len(self.lab_scores) else flag
             for flag, names in labs.items()
         ]
-        if since := self.record.student.unlisted_since:
-            found.append(f"not in the roster since {since:%Y-%m-%d}, and so not collected")
+        if left := self.record.student.unlisted_since:
+            found.append(f"not in the roster since {left:%Y-%m-%d}, and so not collected")
         found += [
             f"{damage.message} Restore that file from a backup. Deleting it loses what it held"
             for damage in self.record.damage
         ]
-        return found + [f"{n.time:%Y-%m-%d}: {n.text}" for n in self.record.notices]
+        notices = (each for each in self.record.notices if since is None or each.time > since)
+        return found + [f"{each.time:%Y-%m-%d}: {each.text}" for each in notices]
 
 
 def class_sheet(store: ClassStore, scorer: Scorer) -> list[StudentScores]:

@@ -1,7 +1,7 @@
 """Spends a student's slip days. Each one moves one lab's final deadline by 24 hours.
 
 They are spent in the order in which late work arrived, so that newer work never takes them from
-older work, and only where they raise a score.
+older work, and only where they raise a score. Work that awaits its verdict holds its days.
 """
 
 from collections import defaultdict
@@ -41,6 +41,7 @@ class _Work:
     received: Received
     counts_from: datetime | None
     points: float
+    is_final: bool
 
     def score(self, slip_days: int) -> float:
         deadline = self.deadline + timedelta(days=slip_days)
@@ -61,7 +62,7 @@ def spend_slip_days(record: StudentRecord, course: Course) -> SlipDays:
         fewest = max(range(spent, top + 1), key=each.score)  # the first of equal scores
         if each.score(fewest) > max((rival.score(spent) for rival in rivals), default=0):
             days.spent[name] = fewest
-        rivals.append(each)
+        rivals += [each] if each.is_final else []
     return days
 
 
@@ -71,8 +72,12 @@ def _work_in(record: StudentRecord, course: Course, lab: Lab) -> Iterator[_Work]
     if deadline is None or lab.is_diagnosis or last_decision(decisions, "excusal", "override"):
         return
     entries = entries_of(record, lab, course.manifest, deadline, lambda _: True)
-    worth: list[tuple[Received, float]] = [(entry.submission, entry.points) for entry in entries]
-    # A write-up's marks come much later, so it is taken to earn all of its points.
-    worth += [(each, lab.entry.writeup_points) for each in record.writeups if each.lab == lab.name]
-    for received, points in worth:
-        yield _Work(lab, deadline, received, arrival(received, decisions).counted, points)
+    most = lab.points_for("expert" if lab.has_expert_tier else "pass")
+    worth: list[tuple[Received, float, bool]] = [
+        (each.submission, each.points if each.settled else most, each.settled) for each in entries
+    ]
+    # A write-up's marks come much later, so each version is taken to be worth its days.
+    writeups = (each for each in record.writeups if each.lab == lab.name)
+    worth += [(each, lab.entry.writeup_points, False) for each in writeups]
+    for received, points, is_final in worth:
+        yield _Work(lab, deadline, received, arrival(received, decisions).counted, points, is_final)

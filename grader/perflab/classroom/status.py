@@ -14,6 +14,8 @@ from perflab.course.deadlines import show_moment
 from perflab.records import Record, Versioned
 
 _TOO_LONG = timedelta(hours=1)
+_NOTICES_FOR = timedelta(days=7)  # the report keeps them
+_ROUTINE = (NOT_COLLECTED, NOT_GRADED, WRITEUP_WAITS)  # these are counted, not listed
 
 
 class PartStatus(Record):
@@ -71,7 +73,7 @@ def class_status(store: ClassStore, scorer: Scorer) -> ClassStatus:
             *(
                 f"{line.record.student.id}: {text}"
                 for line in sheet
-                for text in line.attention(ignoring=(NOT_COLLECTED, NOT_GRADED, WRITEUP_WAITS))
+                for text in line.attention(_ROUTINE, since=now - _NOTICES_FOR)
             ),
         ],
     )

@@ -38,7 +38,7 @@ class SubmissionScore:
         return after_penalty(self.points, self.penalty)
 
     @property
-    def is_queued(self) -> bool:
+    def is_left_to_staff(self) -> bool:
         return self.inconclusive_tries >= TRIES_WHEN_INCONCLUSIVE
 
 
@@ -51,9 +51,14 @@ def decisions_on(record: StudentRecord, lab: Lab) -> list[StaffDecision]:
 
 
 def last_decision(decisions: Sequence[StaffDecision], *kinds: str) -> StaffDecision | None:
-    """Returns the latest decision of these kinds, unless a later withdrawal cancelled it."""
-    found = [decision for decision in decisions if decision.kind in (*kinds, "withdrawal")]
-    return found[-1] if found and found[-1].kind != "withdrawal" else None
+    """Returns the latest decision of these kinds that no withdrawal has cancelled."""
+    standing: list[StaffDecision] = []
+    for decision in decisions:
+        if decision.kind == "withdrawal":  # one for many leaves personal decisions alone
+            standing = [each for each in standing if decision.for_many and not each.for_many]
+        elif decision.kind in kinds:
+            standing.append(decision)
+    return standing[-1] if standing else None
 
 
 class Arrival(NamedTuple):

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from perflab.errors import UsageError
 from perflab.files import read_bytes
+from perflab.ui.terminal import printable
 
 MAX_TABLE_BYTES = 16 * 1024 * 1024
 _ROWS_BEFORE_HEADER = 20
@@ -168,3 +169,22 @@ def new_csv(rows: Iterable[Sequence[str]]) -> bytes:
     # Quote every cell, or a semicolon could start a new cell that holds a formula.
     csv.writer(text, quoting=csv.QUOTE_ALL).writerows(map(as_text, row) for row in rows)
     return text.getvalue().encode("utf-8-sig")
+
+
+def new_workbook(rows: Iterable[Sequence[str | float]], widths: Sequence[int]) -> bytes:
+    """For cells of many lines, which a spreadsheet that expects semicolons would split in CSV."""
+    import openpyxl
+    from openpyxl.styles import Alignment
+
+    book, data = openpyxl.Workbook(), io.BytesIO()
+    sheet = book.worksheets[0]
+    for number, row in enumerate(rows, 1):
+        for column, value in enumerate(row, 1):
+            made = sheet.cell(number, column, printable(value) if isinstance(value, str) else value)
+            made.alignment = Alignment(wrap_text=True, vertical="top")
+            sheet.column_dimensions[made.column_letter].width = widths[column - 1]
+            if made.data_type == "f":
+                made.data_type, made.quotePrefix = "s", True  # text, never a formula
+    sheet.freeze_panes = "C2"
+    book.save(data)
+    return data.getvalue()

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from perflab.classroom.addresses import same_repository_key
 from perflab.classroom.records import Student, list_ids
@@ -25,10 +24,10 @@ def settle_sharing(
 
     `repositories` says where each known student was last collected from.
     """
-    former_teams = {student.key: group_key(student.team) for student in known}
+    former_teams = {student.key: student.team for student in known}
 
     def had(student: Student, repository: str) -> bool:
-        has_left = former_teams.get(student.key) not in ("", group_key(student.team))
+        has_left = group_key(former_teams.get(student.key, "")) not in ("", group_key(student.team))
         return repositories.get(student.key) == repository and not has_left
 
     settled = {}
@@ -38,10 +37,10 @@ def settle_sharing(
             own, repository = each.student, same_repository_key(each.address or "")
             team = [s for s in students if own.team and group_key(s.team) == group_key(own.team)]
             others = [s for s in students if s != own and s not in team]
-            alone = own.with_fields(team="")
+            settled[own.key] = each
             if others and not any(had(member, repository) for member in team or [own]):
+                # Their last team stays on record, so that they are refused next time too.
+                refused = own.with_fields(team=former_teams.get(own.key, ""))
                 problem = f"the roster gives the same repository to {list_ids(others)}"
-                settled[own.key] = Enrolment(alone, None, f"{problem}, and no team in common")
-            else:
-                settled[own.key] = each if len(team) > 1 else replace(each, student=alone)
+                settled[own.key] = Enrolment(refused, None, f"{problem}, and no team in common")
     return [settled[each.student.key] for each in enrolments]

@@ -48,10 +48,8 @@ class WriteupScore:
 
     @property
     def to_mark(self) -> list[WriteupVersion]:
-        """The last version that was on time, and the last late one that can still earn points."""
-        on_time = [each for each in self.versions if not each.penalty]
-        late = [each for each in self.versions if 0 < each.penalty < 1]
-        return [*on_time[-1:], *late[-1:]]
+        """The last version at each late penalty that leaves it any points, oldest first."""
+        return list({each.penalty: each for each in self.versions if each.penalty < 1}.values())
 
     @property
     def awaits_marks(self) -> bool:

@@ -1,7 +1,7 @@
 """Finding and loading a course."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from pathlib import Path
 
@@ -43,6 +43,12 @@ class Course:
             raise UsageError(f"{name} is switched off in course.toml.")
         hint = suggestion(name, (lab.name for lab in self.labs))
         raise UsageError(f"There is no lab called {typed!r}.{hint} `perflab list` shows them all.")
+
+    def as_released(self, now: datetime) -> "Course":
+        """The course as students may see it."""
+        later = {lab.name: lab.release for lab in self.labs if lab.release and lab.release > now}
+        labs = tuple(lab for lab in self.labs if lab.name not in later)
+        return replace(self, labs=labs, upcoming={**self.upcoming, **later})
 
     def select(self, names: Sequence[str] | None) -> list[Lab]:
         """Returns the named labs without duplicates, or all labs if none is named."""

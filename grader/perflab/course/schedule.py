@@ -1,6 +1,6 @@
 """The settings of course.toml that say when a lab opens and is due, and what lateness costs."""
 
-from datetime import date
+from datetime import date, timedelta
 from typing import Annotated
 
 from pydantic import AfterValidator, Field
@@ -30,6 +30,10 @@ class LatePolicy(Settings):
     grace_minutes: int = Field(default=0, ge=0, le=100_000, strict=True)
     last_day: int | None = Field(default=None, ge=0, strict=True)
     most_slip_days: Days | None = None  # on one lab
+
+    @property
+    def grace(self) -> timedelta:
+        return timedelta(minutes=self.grace_minutes)
 
     def changed_by(self, *others: "LatePolicy | None") -> "LatePolicy":
         """Returns this policy with the fields that the others state. The last one wins."""

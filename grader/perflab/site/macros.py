@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from datetime import UTC, datetime
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -22,7 +23,7 @@ _OF_A_CHAPTER = (
 def define_env(env: Any) -> None:
     """Writes the lab pages and registers the macros. It runs before MkDocs looks for pages."""
     root = Path(env.conf["config_file_path"]).resolve().parent
-    course = load_course(root)
+    course = load_course(root).as_released(datetime.now(UTC))
     course_pages.write_lab_pages(course)
     env.conf["markdown_extensions"].append(ReadmeLinks(course, lambda: env.page.file.src_uri))
     for section in env.conf["nav"]:

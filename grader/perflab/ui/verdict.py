@@ -31,10 +31,16 @@ def render_result(result: Result, width: int) -> RenderableType:
 
 
 def verdict_as_text(result: Result) -> str:
-    """All of a verdict but its heading, whose points take no account of lateness."""
+    """An official verdict, without the heading, whose points take no account of lateness."""
+    # The student's copy has no record of this run, and they have pushed already.
+    steps = ["" if result.outcome is Outcome.PASS else result.next_step]
+    steps += (
+        [f"To replay it: {_debug_command(result)} --case {result.case.id}"] if result.case else []
+    )
+    result = result.with_fields(next_step="\n".join(filter(None, steps)))
     text = io.StringIO()
     console = Console(file=text, width=_TEXT_WIDTH, color_system=None, markup=False, emoji=False)
-    for block in _blocks(result, _TEXT_WIDTH):
+    for block in _blocks(result, _TEXT_WIDTH, replay=False):
         console.print(block, "", sep="\n", highlight=False)
     return text.getvalue()
 
@@ -52,7 +58,7 @@ def _panel(finding: Finding, lab: str, points: str, blocks: Iterable[RenderableT
     return Group(heading, *(Padding(block, (0, 0, 1, 1), expand=False) for block in blocks))
 
 
-def _blocks(result: Result, width: int) -> Iterator[RenderableType]:
+def _blocks(result: Result, width: int, *, replay: bool = True) -> Iterator[RenderableType]:
     yield plain(result.message)
     if result.metric and result.kind == "project":
         yield render_ladder(result, result.metric)
@@ -69,7 +75,7 @@ def _blocks(result: Result, width: int) -> Iterator[RenderableType]:
         yield Text.assemble(("Note: ", "bold"), plain(note))
     if result.next_step:
         yield Text.assemble(("Next: ", "bold"), plain(result.next_step))
-    if result.case:
+    if result.case and replay:
         yield Text.assemble(("Replay: ", "bold"), plain(_debug_command(result)))
     has_program = result.kind != "diagnosis" or result.variant
     if result.outcome in (Outcome.BELOW_TARGET, Outcome.NOT_STARTED) and has_program:

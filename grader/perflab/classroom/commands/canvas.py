@@ -33,6 +33,8 @@ def canvas(
     course = CanvasCourse()
     plan = plan_grades(course, store, sheet, choices)
     export.show_filling(plan.filled)
+    if late := plan.late:
+        say(f"Canvas's own late status is cleared for {late} of them, so it deducts nothing more.")
     say(f"Grades to change: {len(plan.filled.changes)}.")
     if not plan.filled.record.cells and not plan.grades:
         return

@@ -14,10 +14,11 @@ from perflab.classroom.commands.shared import By, Students, Why
 from perflab.classroom.due_dates import standing_deadline
 from perflab.classroom.records import Accommodation, StaffDecision, Student, list_ids
 from perflab.classroom.scores import Scorer
-from perflab.classroom.selection import select_students
+from perflab.classroom.selection import names_a_group, select_students
 from perflab.classroom.sheet import score_text
 from perflab.classroom.store import ClassStore
 from perflab.classroom.student_screen import describe_accommodation, describe_decision
+from perflab.classroom.submission_scores import decisions_on, last_decision
 from perflab.course.deadlines import parse_moment, resolve_moment, resolve_start
 from perflab.course.lab import Lab
 from perflab.errors import UsageError
@@ -25,6 +26,7 @@ from perflab.ui import options
 from perflab.ui.terminal import say, warn
 
 LabName = Annotated[str, typer.Argument(metavar="LAB")]
+_RIVAL_KINDS = (("excusal", "override"), ("on-time", "late"))
 
 
 class Timeliness(StrEnum):
@@ -37,6 +39,7 @@ def _run_decision(
 ) -> None:
     scorer, store = shared.open_class(results)
     students, lab = select_students(store, who), scorer.course.lab(name)
+    fields["for_many"] = names_a_group(who, students)
     decision = StaffDecision.model_validate(
         {**shared.signature(why, by), "lab": lab.name, **fields}
     )
@@ -47,7 +50,21 @@ def _run_decision(
         )
     if decision.until:
         students = _those_it_extends(scorer, store, students, lab, decision)
+    elif decision.for_many:
+        students = _without_own_ruling(store, students, lab, decision)
     _record(scorer, store, students, lab, decision)
+
+
+def _without_own_ruling(
+    store: ClassStore, students: Sequence[Student], lab: Lab, decision: StaffDecision
+) -> list[Student]:
+    kinds = next((each for each in _RIVAL_KINDS if decision.kind in each), ())
+    rulings = {
+        each: last_decision(decisions_on(store.record(each), lab), *kinds) for each in students
+    }
+    if own := [each for each, ruling in rulings.items() if ruling and not ruling.for_many]:
+        warn(f"Left as they are, since each has a decision of their own: {list_ids(own)}.")
+    return [each for each in students if each not in own]
 
 
 def _those_it_extends(
@@ -62,6 +79,9 @@ def _those_it_extends(
     is_checkpoint, extended, had_answers = decision.kind == "checkpoint extension", [], []
     for record in map(store.record, students):
         usual = standing_deadline(record, lab, checkpoint=is_checkpoint)
+        earlier = last_decision(decisions_on(record, lab), decision.kind)
+        if usual and earlier and earlier.until and len(students) > 1:
+            usual = max(usual, earlier.until)  # only naming one student shortens an extension
         if usual and decision.until and usual < decision.until:
             extended.append(record.student)
             causes = scorer.lab_score(record, lab).causes

@@ -68,6 +68,9 @@ def serve(
             off = Heartbeat(time=datetime.now(UTC), code=describe_version(), doing=why, off=True)
             write_heartbeat(store, Part.POST, off)
             log(f"Nothing will be posted, as {why}.")
+        for part in parts:  # so that one which never comes up is missed
+            starting = Heartbeat(time=datetime.now(UTC), code=describe_version(), doing="starting")
+            write_heartbeat(store, part, starting)
         log(f"{describe_version()} serves {store.folder}: {', '.join(parts)}. Ctrl-C stops it.")
         options = [f"--results={store.folder}", f"--every={every}", f"--base-url={base_url}"]
         supervise(parts, [*options, *([f"--lanes={lanes}"] if lanes else []), "--", str(roster)])

@@ -56,10 +56,14 @@ def _require_finished(store: ClassStore, scorer: Scorer, lab: Lab) -> None:
             f"{lab.name} is not closed. These students have not been collected and marked since "
             f"their deadline: {list_ids(still)}. Wait for that, or excuse them."
         )
-    jobs = backlog(store, scorer, store.students(), [lab]).jobs
-    if ungraded := list(dict.fromkeys(job.student for job in jobs if not job.judged)):
+    work = backlog(store, scorer, store.students(), [lab], retry=True)
+    waiting = dict.fromkeys(job.student for job in work.jobs if not job.judged)
+    if ungraded := [
+        each for each in waiting if scorer.lab_score(store.record(each), lab).incomplete
+    ]:
         raise UsageError(
-            f"{lab.name} is not closed. Work is still to be graded: {list_ids(ungraded)}."
+            f"{lab.name} is not closed. Work is still to be graded: {list_ids(ungraded)}. Wait for "
+            "that, or regrade or override it."
         )
 
 
@@ -110,6 +114,8 @@ def _move_contents(folder: Path, archive: Path) -> None:
     """Copies first, so that a kill loses nothing. The folder stays, with its owner and rights."""
     shutil.copytree(folder, archive, symlinks=True)
     for path in sorted(folder.iterdir(), key=lambda path: path.name != "class.json"):
+        if path.name == ".git":  # so that the next push empties the results branch too
+            continue
         if path.is_dir() and not path.is_symlink():
             shutil.rmtree(path)
         else:

@@ -35,7 +35,9 @@ def writeups(
         raise UsageError(
             f"{lab.name} asks for no write-up. Give it `writeup_points` in course.toml."
         )
-    target = out or store.folder / "report" / f"writeups-{lab.name}.csv"
+    target = out or store.folder / "report" / f"writeups-{lab.name}.xlsx"
+    if target.suffix.lower() != ".xlsx":
+        raise UsageError(f"--out {target}: the sheet is a workbook, so end its name with .xlsx.")
     if target.exists():
         raise UsageError(
             f"{target} exists, and may hold marks. Remove it, or choose another --out."
@@ -64,10 +66,10 @@ def mark(
 ) -> None:
     """Check a sheet of marks and comments, and add them to the scores."""
     scorer, store = shared.open_class(results)
-    store.class_list()  # refuses a folder without a class, before the lock would create it
+    listed, who = store.class_list(), by or getpass.getuser()
     with store.lock("mark", shared.waiting):
-        sheet = class_sheet(store, scorer)
-        new = read_marks(file, sheet, scorer.now, by or getpass.getuser(), overwrite=overwrite)
+        records = map(store.record, (*listed.students, *listed.dropped))
+        new = read_marks(file, records, scorer.course.labs, scorer.now, who, overwrite=overwrite)
         for row, marks in new:
             for student in row.students:
                 store.add(student, marks)

@@ -30,11 +30,17 @@ class Account:
         found = re.fullmatch(rf"(?:{start})({_SEGMENT}(?:/{_SEGMENT}){more})", bare, re.I | re.A)
         return found[1] if found else None
 
+    def with_git_suffix(self, address: str) -> str:
+        """GitLab redirects an address without .git, and the token follows no redirect."""
+        return f"{self.url}/{self.path_of(address)}.git" if self._takes_token(address) else address
+
+    def _takes_token(self, address: str) -> bool:
+        is_web = address.casefold().startswith(f"{self.url}/".casefold())
+        return is_web and self.path_of(address) is not None
+
     def git_settings(self, address: str) -> dict[str, str]:
         """What lets git fetch this address with the token. Empty for any other host."""
-        if not address.casefold().startswith(f"{self.url}/".casefold()) or not self.path_of(
-            address
-        ):
+        if not self._takes_token(address):
             return {}
         return {
             f"http.{self.url}/.extraHeader": f"Authorization: Basic {self._basic}",

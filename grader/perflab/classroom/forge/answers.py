@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from perflab.classroom.due_dates import final_deadline
 from perflab.classroom.forge.clients import Status
 from perflab.classroom.forge.issue import student_issue, team_issue
-from perflab.classroom.forge.statuses import pushes_to, status_of, status_without_new_code
+from perflab.classroom.forge.statuses import pushes_of, status_of, status_of_tip
 from perflab.classroom.scores import Scorer
 from perflab.classroom.sheet import StudentScores
 
@@ -17,44 +17,42 @@ _MOST_COMMITS = 20
 @dataclass(frozen=True)
 class Answer:
     statuses: Mapping[str, Status]  # by commit, oldest first
-    tip: Mapping[str, Status]  # the branch's last commit, if it brought no new code
+    tip: Mapping[str, Status]  # the branch's last commit, if it brought no code to grade
     issue: str | None
     last_push: datetime | None
 
 
 def answer_for(
-    repository: str,
     members: Sequence[StudentScores],
     scorer: Scorer,
     *,
     since: datetime,
-    shared: bool,
+    receipts: Collection[str],
     revealed: Collection[str],
 ) -> Answer:
-    """Of the commits from before `since`, when posting began, only the newest gets a status."""
+    """The newest commit gets a status, as do `receipts` and the last few commits after `since`."""
     # Whoever has been in a team for longest has all of its work.
-    pairs = ((line, pushes_to(repository, line)) for line in members)
-    line, pushes = max(pairs, key=lambda pair: len(pair[1]))
-    recent = [push for push in pushes if push.seen >= since or push is pushes[-1]]
-    statuses = {push.commit: status_of(push) for push in recent[-_MOST_COMMITS:]}
+    line, pushes = max(((each, pushes_of(each)) for each in members), key=lambda pair: len(pair[1]))
+    wanted = {push.commit for push in pushes[-_MOST_COMMITS:] if push.seen >= since}
+    wanted |= {*receipts, *(push.commit for push in pushes[-1:])}
+    statuses = {push.commit: status_of(push) for push in pushes if push.commit in wanted}
     last_fetch, tip = line.record.last_fetch, {}
-    is_plain = last_fetch and all(push.commit != last_fetch.commit for push in pushes)
-    if last_fetch and is_plain and (status := status_without_new_code(pushes)):
+    if last_fetch and (status := status_of_tip(last_fetch, pushes)):
         tip[last_fetch.commit] = status
-    if shared:
-        issue = team_issue(line, pushes, repository, revealed)
+    if len(members) > 1 or line.record.student.team or (last_fetch and last_fetch.was_shared):
+        issue: str | None = team_issue(line, pushes, revealed)
     else:
         issue = student_issue(line, pushes, scorer, revealed)
     return Answer(statuses, tip, issue, pushes[-1].seen if pushes else None)
 
 
-def next_deadline(members: Sequence[StudentScores]) -> datetime | None:
+def next_deadline(members: Sequence[StudentScores], now: datetime) -> datetime | None:
     """The first moment after which a collection could change an answer without any new work."""
     moments = []
     for line in members:
         counted_at = line.record.last_fetch.counted_at if line.record.last_fetch else {}
         for lab in (each.lab for each in line.lab_scores):
-            if (deadline := final_deadline(line.record, lab)[0]) and lab.name in counted_at:
-                ends = deadline, deadline + timedelta(minutes=lab.late.grace_minutes)
-                moments += [end for end in ends if end >= counted_at[lab.name]]
+            reached = now if line.record.student.unlisted_since else counted_at.get(lab.name)
+            if reached and (deadline := final_deadline(line.record, lab)[0]):
+                moments += [end for end in (deadline, deadline + lab.late.grace) if end >= reached]
     return min(moments, default=None)

@@ -31,12 +31,18 @@ class Issue:
     body: str
 
 
+@dataclass(frozen=True)
+class Settings:
+    is_private: bool
+    has_issues: bool
+
+
 class Forge(ABC):
     # The most writes that the forge allows in each length of time.
     limits: ClassVar[Mapping[timedelta, int]] = {}
 
     @abstractmethod
-    def is_private(self, repository: str) -> bool: ...
+    def settings(self, repository: str) -> Settings: ...
 
     @abstractmethod
     def has_status(self, repository: str, commit: str, status: Status) -> bool: ...
@@ -72,10 +78,11 @@ class _GitHubLike(Forge):
     def _login(self) -> str:
         return str(self._api.get("user")["login"])
 
-    def is_private(self, repository: str) -> bool:
+    def settings(self, repository: str) -> Settings:
         found = self._api.get(f"repos/{repository}")
         # GitHub calls an "internal" repository private, though a whole university may read it.
-        return found["private"] is True and found.get("visibility", "private") == "private"
+        is_private = found["private"] is True and found.get("visibility", "private") == "private"
+        return Settings(is_private, found["has_issues"])
 
     def has_status(self, repository: str, commit: str, status: Status) -> bool:
         latest = self._api.get(f"repos/{repository}/commits/{commit}/status")["statuses"] or []
@@ -142,8 +149,10 @@ class GitLab(Forge):
     def _project(self, repository: str) -> str:
         return f"projects/{quote(repository, safe='')}"
 
-    def is_private(self, repository: str) -> bool:
-        return bool(self._api.get(self._project(repository)).get("visibility") == "private")
+    def settings(self, repository: str) -> Settings:
+        found = self._api.get(self._project(repository))
+        has_issues = found.get("issues_access_level") != "disabled"
+        return Settings(found.get("visibility") == "private", has_issues)
 
     def has_status(self, repository: str, commit: str, status: Status) -> bool:
         path = f"{self._project(repository)}/repository/commits/{commit}/statuses"

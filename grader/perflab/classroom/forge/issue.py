@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from perflab.classroom.attention import student_advice
+from perflab.classroom.attention import student_advice, unreadable_slot
 from perflab.classroom.forge.clients import ISSUE_MARK
-from perflab.classroom.forge.statuses import Push, came_from, state_of, verdict_words
+from perflab.classroom.forge.statuses import Push, is_in_their_repository, state_of, verdict_words
 from perflab.classroom.scores import LabScore, Scorer
 from perflab.classroom.sheet import StudentScores, score_text
 from perflab.classroom.submission_scores import SubmissionScore
@@ -48,7 +48,8 @@ def student_issue(
         due = show_moment(each.deadline, timezone) if each.deadline else "none"
         verdict = verdict_words(latest[name][1]) if name in latest else "nothing handed in"
         table.append(f"| {name} | {verdict} | {_score(each)} | {due} |")
-        notes = [*_score_notes(each), *each.advice, *_cause_notes(each, revealed)]
+        advice = dict.fromkeys([*each.advice, *_slot_problem(line, name)])
+        notes = [*_score_notes(each), *advice, *_cause_notes(each, revealed)]
         notes += ["It is closed, so later work is not collected."] * (
             name in line.record.closed_labs
         )
@@ -56,24 +57,23 @@ def student_issue(
     return _document([opening, "\n".join(table)], sections, latest)
 
 
-def team_issue(
-    line: StudentScores, pushes: Sequence[Push], repository: str, revealed: Collection[str]
-) -> str | None:
+def team_issue(line: StudentScores, pushes: Sequence[Push], revealed: Collection[str]) -> str:
     """Says only what is the same for every member: nothing of scores, deadlines or lateness."""
     latest, sections = _latest(pushes), {}
     for each in line.lab_scores:
         name = each.lab.name
         passed = name in latest and state_of(latest[name][1]) == "success"
-        advice = [] if passed else student_advice(line.record, each.lab, None, is_zero=False)
-        if name in (line.record.last_fetch.not_pulled if line.record.last_fetch else ()):
-            advice = []
+        is_missing = name in (line.record.last_fetch.not_pulled if line.record.last_fetch else ())
+        advice = _slot_problem(line, name)
+        if not passed and not is_missing:
+            advice = student_advice(line.record, each.lab, None, is_zero=False)
         best = each.writeup.best if each.writeup else None
-        is_theirs = best and came_from(best.writeup, repository)
+        is_theirs = best and is_in_their_repository(best.writeup, line)
         comment = _comment(each, revealed) if is_theirs else []
         if parts := [*_verdict(latest, name), *_notes(advice), *comment]:
             sections[name] = parts
-    opening = "This repository is shared, so each member's points are on their own feedback page."
-    return _document([opening], sections, latest) if sections else None
+    opening = "This is a team's repository, so each member's points are on their own feedback page."
+    return _document([opening], sections, latest)
 
 
 def _latest(pushes: Sequence[Push]) -> Latest:
@@ -97,6 +97,11 @@ def _document(opening: list[str], sections: dict[str, list[str]], latest: Latest
             break
         text += section
     return f"{text}\n\n---\n\nperflab rewrites this issue as you push. Nobody reads replies to it."
+
+
+def _slot_problem(line: StudentScores, lab: str) -> list[str]:
+    problem = line.record.last_fetch.slot_problems.get(lab) if line.record.last_fetch else None
+    return [unreadable_slot(problem)] if problem else []
 
 
 def _score(lab_score: LabScore) -> str:

@@ -30,7 +30,6 @@ class Urgency(IntEnum):
 
 @dataclass
 class Mailbox:
-    path: str  # on the forge
     answer: Answer
     posted: Posted
     served: datetime = _NEVER
@@ -38,6 +37,8 @@ class Mailbox:
     refused: dict[str, Backoff] = field(
         default_factory=lambda: defaultdict(lambda: Backoff(timedelta(hours=6)))
     )
+
+    costly: set[str] = field(default_factory=set)  # those whose refusal has used up a write
 
     @property
     def statuses(self) -> dict[str, Status]:
@@ -73,16 +74,22 @@ class Outbox:
     def __init__(self, forge: Forge, posts: PostStore, clock: Callable[[], datetime]) -> None:
         self._forge, self._posts, self._clock = forge, posts, clock
         self.quota = Quota(forge.limits, posts, clock())
-        self.mailboxes: dict[str, Mailbox] = {}  # by `same_repository_key`
+        self.mailboxes: dict[str, Mailbox] = {}  # by "owner/name"
         self.down = Backoff(timedelta(minutes=1))
         self.last_contact: datetime | None = None
 
-    def put(self, repository: str, path: str, answer: Answer) -> None:
+    def receipts(self, repository: str) -> list[str]:
+        """The commits that have been told that a verdict will follow."""
+        statuses = self._posts.posted(repository).statuses
+        return [commit for commit, status in statuses.items() if status.state == "pending"]
+
+    def put(self, repository: str, answer: Answer) -> None:
         if (box := self.mailboxes.get(repository)) is None:
-            self.mailboxes[repository] = Mailbox(path, answer, self._posts.posted(repository))
+            self.mailboxes[repository] = Mailbox(answer, self._posts.posted(repository))
         elif box.answer != answer:
             box.answer = answer
-            box.refused.clear()
+            for commit in box.refused.keys() - box.costly:
+                del box.refused[commit]
 
     def waiting(self) -> int:
         """The number of verdicts and issues that are still to be sent."""
@@ -93,6 +100,16 @@ class Outbox:
             for urgency, commit in box.unsent(now)
         )
 
+    def oldest_unsent_verdict(self) -> datetime | None:
+        now = self._clock()
+        boxes = (
+            box
+            for box in self.mailboxes.values()
+            for urgency, commit in box.unsent(now)
+            if urgency is Urgency.VERDICT and not box.refused[commit].failures
+        )
+        return min(filter(None, (box.answer.last_push for box in boxes)), default=None)
+
     def send_some(self) -> int:
         """Returns how many messages it dealt with."""
         done = 0
@@ -100,23 +117,37 @@ class Outbox:
             now, box = self._clock(), self.mailboxes[repository]
             if not (self.down.is_due(now) and self.quota.has_room(now)):
                 break
-            if urgency is Urgency.OPTIONAL and self._is_short(repository, now):
-                continue
-            try:
-                self._send(repository, box, commit)
-                self.down.reset()
-                self.last_contact = now
-            except RateLimitError as error:
-                self.quota.refused(now + error.wait)
-            except ForgeError as error:
-                if isinstance(error, ForgeDownError):
-                    self.down.fail(now, str(error))
-                else:
-                    self.down.reset()
-                if isinstance(error, ServerError) or not isinstance(error, ForgeDownError):
-                    box.refused[commit].fail(now, str(error))
-            box.served, done = now, done + 1
+            if self._may_send(urgency, repository, now):
+                self._try_to_send(repository, box, commit, now)
+                box.served, done = now, done + 1
         return done
+
+    def _may_send(self, urgency: Urgency, repository: str, now: datetime) -> bool:
+        if urgency is Urgency.OPTIONAL:
+            return not self._is_short(repository, now)
+        return urgency is Urgency.VERDICT or not self.quota.is_down_to_its_reserve(now)
+
+    def _try_to_send(self, repository: str, box: Mailbox, commit: str, now: datetime) -> None:
+        spent = self.quota.spent
+        try:
+            self._send(repository, box, commit)
+        except RateLimitError as error:
+            self.quota.refused(now + error.wait)
+        except ForgeDownError as error:
+            self.down.fail(now, str(error))
+            if isinstance(error, ServerError):
+                box.refused[commit].fail(now, str(error))
+        except (ForgeError, LookupError, TypeError) as error:
+            why = str(error) if isinstance(error, ForgeError) else "the forge's answer is malformed"
+            self.down.reset()
+            box.refused[commit].fail(now, why)
+            if self.quota.spent > spent:
+                box.costly.add(commit)
+                box.refused[commit].retry_at = now + timedelta(hours=box.refused[commit].failures)
+        else:
+            self.down.reset()
+            box.refused[commit].reset()
+            self.last_contact = now
 
     def _is_short(self, repository: str, now: datetime) -> bool:
         return self.quota.is_short(now) or self.quota.is_over_its_share(repository, now)
@@ -124,12 +155,13 @@ class Outbox:
     def _in_turn(self) -> list[tuple[Urgency, str, str]]:
         """Whoever was served longest ago goes first. If writes are short, verdicts do."""
         now, messages = self._clock(), []
-        is_short = self.quota.is_short(now)
+        is_short, only_verdicts = self.quota.is_short(now), self.quota.is_down_to_its_reserve(now)
         for repository, box in self.mailboxes.items():
             unsent = [pair for pair in box.unsent(now) if box.refused[pair[1]].is_due(now)]
             if unsent and (is_short or self.quota.is_over_its_share(repository, now)):
                 self._skip_older_verdicts(repository, box)
-                unsent = sorted(pair for pair in unsent if pair[0] is not Urgency.OPTIONAL)
+                least = Urgency.VERDICT if only_verdicts else Urgency.FEEDBACK
+                unsent = sorted(pair for pair in unsent if pair[0] <= least)
             if unsent and not self.quota.must_wait(repository, now):
                 turn = box.served, box.answer.last_push or _NEVER
                 messages += [
@@ -154,22 +186,25 @@ class Outbox:
             self._send_issue(repository, box, box.answer.issue or "")
             return
         status = box.statuses[commit]
-        if not self._forge.has_status(box.path, commit, status):
+        if not self._forge.has_status(repository, commit, status):
             self.quota.spend(repository, self._clock())
-            self._forge.set_status(box.path, commit, status, box.posted.issue_url)
+            self._forge.set_status(repository, commit, status, box.posted.issue_url)
         kept = {c: each for c, each in box.posted.statuses.items() if c in box.statuses}
         self._remember(repository, box, statuses=kept | {commit: status})
 
     def _send_issue(self, repository: str, box: Mailbox, wanted: str) -> None:
-        is_private = self._forge.is_private(box.path)
+        settings = self._forge.settings(repository)
+        if not settings.has_issues:
+            raise ForgeError("the repository has its issues switched off")
+        is_private = settings.is_private
         body = wanted if is_private else WITHDRAWN
-        issue = self._forge.find_issue(box.path) if is_private or box.posted.issue_url else None
+        issue = self._forge.find_issue(repository) if is_private or box.posted.issue_url else None
         if issue and issue.body.strip() != body:
             self.quota.spend(repository, self._clock())
-            self._forge.edit_issue(box.path, issue.number, body)
+            self._forge.edit_issue(repository, issue.number, body)
         elif issue is None and is_private:
             self.quota.spend(repository, self._clock())
-            issue = self._forge.open_issue(box.path, body)
+            issue = self._forge.open_issue(repository, body)
         self._remember(
             repository, box, issue_digest=digest_of(body), issue_url=issue.url if issue else ""
         )

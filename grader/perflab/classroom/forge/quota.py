@@ -9,6 +9,7 @@ from perflab.classroom.forge.posts import PostStore
 _HOUR = timedelta(hours=1)
 # On a forge with limits, a repository that has had this many writes in an hour is slowed down.
 _FAIR_SHARE = 12
+_RESERVE = 0.2  # the share of an hour's writes that only verdicts may use
 _SLOWED = timedelta(minutes=3)
 
 
@@ -16,6 +17,7 @@ class Quota:
     def __init__(self, limits: Mapping[timedelta, int], posts: PostStore, now: datetime) -> None:
         self._limits, self._posts = limits, posts
         self._state = posts.posting(now)
+        self.spent = 0
         self._by_repository: dict[str, list[datetime]] = defaultdict(list)
 
     @property
@@ -34,6 +36,10 @@ class Quota:
             (refused and now < refused + _HOUR) or (most and 2 * self._used(_HOUR, now) >= most)
         )
 
+    def is_down_to_its_reserve(self, now: datetime) -> bool:
+        most = self._limits.get(_HOUR)
+        return most is not None and self._used(_HOUR, now) >= most * (1 - _RESERVE)
+
     def is_over_its_share(self, repository: str, now: datetime) -> bool:
         return sum(now - time < _HOUR for time in self._by_repository[repository]) >= _FAIR_SHARE
 
@@ -43,6 +49,7 @@ class Quota:
 
     def spend(self, repository: str, now: datetime) -> None:
         if self._limits:
+            self.spent += 1
             self._by_repository[repository] = [*self._by_repository[repository][-_FAIR_SHARE:], now]
             self._save(writes=[*(time for time in self._state.writes if now - time < _HOUR), now])
 

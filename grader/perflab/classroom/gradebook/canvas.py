@@ -23,6 +23,7 @@ _PEOPLE = {
     "ID": "id",
     "SIS User ID": "sis_user_id",
     "SIS Login ID": "login_id",
+    "Integration ID": "integration_id",
     "Email": "email",
 }
 _SECONDS = 60
@@ -73,13 +74,15 @@ class CanvasCourse:
         rows = [header, ["Points Possible", *[""] * (len(_PEOPLE) - 1), *possible]]
         for user in users:
             person = (str(getattr(user, name, None) or "") for name in _PEOPLE.values())
-            rows.append([*person, *(_grade(submissions.get((user.id, a.id))) for a in assignments)])
+            rows.append(
+                [*person, *(_grade(submissions.get((user.id, a.id)), a) for a in assignments)]
+            )
         columns = dict(enumerate(assignments, len(_PEOPLE)))
         return Gradebook(
             Table(Path("Canvas"), rows, header_at=0),
             columns,
             {at: why for at, each in columns.items() if (why := _why_barred(each))},
-            {key for key, each in submissions.items() if getattr(each, "late", False)},
+            {key for key, each in submissions.items() if _is_late_by_itself(each)},
         )
 
     def write(self, gradebook: Gradebook, column: int, grades: Mapping[int, str]) -> None:
@@ -101,14 +104,12 @@ class CanvasCourse:
             self._wait(self._call(lambda: assignment.submissions_bulk_update(grade_data=plain)))
 
     def _wait(self, progress: Any) -> None:
+        """A job that fails holds up no other. The caller reads back what has arrived."""
         for _ in range(_POLLS):
             if progress.workflow_state in ("completed", "failed"):
                 break
             self._sleep(1)
             progress = self._call(progress.query)
-        if progress.workflow_state != "completed":
-            said = getattr(progress, "message", None) or progress.workflow_state
-            raise UnfitMachineError(f"Canvas did not finish taking the grades: {said}.")
 
     def _call(self, request: Callable[[], Value]) -> Value:
         """Every request here can safely be made twice."""
@@ -143,13 +144,20 @@ def _number(value: float | None) -> str:
     return "" if value is None else f"{value:.6f}".rstrip("0").rstrip(".")
 
 
-def _grade(submission: Any) -> str:
-    if submission is None:
-        return ""
+def _grade(submission: Any, assignment: Any) -> str:
+    if submission is None:  # it is not assigned to this student, or not yet to anyone
+        return "N/A" if getattr(assignment, "published", True) else ""
     if getattr(submission, "excused", False):
         return "EX"
     # `score` is what is left after any penalty of Canvas's own.
     return _number(getattr(submission, "entered_score", submission.score))
+
+
+def _is_late_by_itself(submission: Any) -> bool:
+    """Not if staff have marked it as late, which is theirs to undo."""
+    return getattr(submission, "late", False) and not getattr(
+        submission, "late_policy_status", None
+    )
 
 
 def _why_barred(assignment: Any) -> str | None:

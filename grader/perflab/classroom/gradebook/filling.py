@@ -157,6 +157,10 @@ class _Cells:
         column = self._columns[lab_score.lab.name]
         old, place = cell(row, column.index), f"{student.id}, {lab_score.lab.name}"
         if old.casefold() in _KEPT:
+            if lab_score.score:
+                self.warnings.append(
+                    f"{place}: kept {old}, though the score is {lab_score.score:g}."
+                )
             return 0
         value, excess = self._value(lab_score, column, old)
         new = "" if value is None else self.as_text(value)

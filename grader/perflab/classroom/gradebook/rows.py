@@ -65,6 +65,8 @@ def join(table: Table, students: Sequence[Student], id_column: str | None) -> Jo
     headings = dict(enumerate(map(simplified, table.header)))
     wanted = (simplified(id_column),) if id_column else ID_HEADINGS
     candidates = [column for column, heading in headings.items() if heading in wanted]
+    if not candidates:
+        raise UsageError(f"{table.path}: no column is called {id_column!r}.")
     matches = {column: _match_by_id(table, column, students) for column in candidates}
     best = max(matches, key=lambda column: len(matches[column]))
     names = " or ".join(repr(table.header[column]) for column in matches)

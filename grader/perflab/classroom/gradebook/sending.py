@@ -22,6 +22,15 @@ class Plan:
     filled: Filled
     grades: dict[int, dict[int, str]]  # by column, and then by Canvas's user ID
 
+    @property
+    def late(self) -> int:
+        """How many of the grades are for work that Canvas takes to be late."""
+        return sum(
+            (user, self.gradebook.assignments[column].id) in self.gradebook.late
+            for column, grades in self.grades.items()
+            for user in grades
+        )
+
 
 def plan_grades(
     canvas: CanvasCourse, store: ClassStore, sheet: Sequence[StudentScores], choices: Choices

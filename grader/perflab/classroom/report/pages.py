@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
+from perflab.classroom.records import Student
 from perflab.classroom.scores import LabScore, Scorer
 from perflab.classroom.sheet import StudentScores, score_text
 from perflab.classroom.store import ClassStore
@@ -24,6 +25,14 @@ class Report:
     @cached_property
     def secret(self) -> bytes:
         return self.store.secret()
+
+    @cached_property
+    def teams(self) -> dict[str, list[Student]]:
+        """By `team_key`. A student who is in none is a team of one."""
+        teams: dict[str, list[Student]] = {}
+        for line in self.sheet:
+            teams.setdefault(line.record.team_key, []).append(line.record.student)
+        return teams
 
     def write(self, name: str, template: str, **values: Any) -> None:
         """A reader may have the page open, so it is replaced whole. It is not worth an fsync."""

@@ -3,6 +3,7 @@
 import hashlib
 from dataclasses import dataclass
 
+from perflab.classroom.addresses import same_repository_key
 from perflab.classroom.records import Student, list_ids
 from perflab.classroom.report.code import side_by_side
 from perflab.classroom.report.pages import Report
@@ -26,25 +27,29 @@ class ShownMatch:
 
 def write_pair_pages(report: Report) -> dict[str, list[ShownMatch]]:
     """Returns each lab's matches. Teammates count as one, so they never match each other."""
-    teams: dict[str, list[Student]] = {}
-    for line in report.sheet:
-        teams.setdefault(line.record.team_key, []).append(line.record.student)
     shown = {}
     for index, lab in enumerate(report.scorer.course.labs):
+        # Work that came from one repository is one party's, even if its team has since split up.
+        owners: dict[tuple[str, str], str] = {}
+        for line in report.sheet:
+            for each in (entry.submission for entry in line.lab_scores[index].entries):
+                owners.setdefault(
+                    (same_repository_key(each.repository), each.sha256), line.record.team_key
+                )
         submitted = [
-            (line.record.team_key, source.text)
-            for line in report.sheet
-            for entry in line.lab_scores[index].entries
-            if (source := report.store.sources.get(entry.submission.sha256))
+            (owner, source.text)
+            for (_, digest), owner in owners.items()
+            if (source := report.store.sources.get(digest))
         ]
         matches = find_matches(lab, submitted) if submitted else []
-        shown[lab.name] = [_show(report, lab, match, teams) for match in matches]
+        shown[lab.name] = [_show(report, lab, match) for match in matches]
     parties = (party for found in shown.values() for each in found for party in each.parties)
     report.remove_others("staff/pairs/*.html", {party.page for party in parties if party.page})
     return shown
 
 
-def _show(report: Report, lab: Lab, match: Match, teams: dict[str, list[Student]]) -> ShownMatch:
+def _show(report: Report, lab: Lab, match: Match) -> ShownMatch:
+    teams = report.teams
     first = match.staff_files[0] if match.staff_files else match.students[0]
     label = f"The staff's {first}" if match.staff_files else list_ids(teams[first])
     parties = []

@@ -1,6 +1,11 @@
 """The pages that may be published: the leaderboard, and each student's feedback."""
 
+import re
+from collections.abc import Sequence
+from functools import partial
+
 from perflab.classroom import aliases
+from perflab.classroom.records import Student
 from perflab.classroom.report.pages import Report, measured
 from perflab.classroom.tables import new_csv
 from perflab.files import write_atomically
@@ -29,10 +34,19 @@ def _public_message(result: Result) -> str:
     return _PUBLIC_WORDING.get(result.outcome, result.message)
 
 
+def _without_names(students: Sequence[Student], comment: str) -> str:
+    """An assistant may address the student. A short ID could be any number in the text."""
+    names = [word for each in students for word in re.findall(r"\w{2,}", each.name)]
+    addresses = [text for each in students for text in (each.email, each.id) if len(text) > 3]
+    words = "|".join(map(re.escape, [*addresses, *names]))
+    return re.sub(rf"(?<!\w)({words})(?!\w)", "[name]", comment) if words else comment
+
+
 def write_public_pages(report: Report, base_url: str) -> None:
     scorer, sheet = report.scorer, report.sheet
     labs = {lab.name for lab in scorer.course.labs}
-    revealed = labs.difference(*(line.open_diagnoses for line in sheet))
+    revealed = labs.difference(*(line.open_diagnoses(scorer.now) for line in sheet))
+    teams = report.teams
     links, written = [["student_id", "name", "email", "alias", "link"]], set()
     for line in sheet:
         student = line.record.student
@@ -48,6 +62,7 @@ def write_public_pages(report: Report, base_url: str) -> None:
             slip_days=scorer.slip_days(line.record),
             closed=line.record.closed_labs,
             public=_public_message,
+            anonymous=partial(_without_names, teams[line.record.team_key]),
             revealed=revealed,
             mark_texts=MARK_TEXTS,
         )

@@ -3,7 +3,7 @@
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
 from perflab.classroom.cause_marking import mark_causes, why_held_back
@@ -19,7 +19,7 @@ from perflab.classroom.service.turns import next_jobs
 from perflab.classroom.store import ClassStore
 from perflab.course.lab import Lab
 from perflab.course.schedule import group_key
-from perflab.errors import GraderError
+from perflab.errors import GraderError, UsageError
 from perflab.grading.result import Outcome
 
 # Lanes stand idle at the end of a batch, and new work cannot enter one.
@@ -28,6 +28,12 @@ _TRY_UNFIT_AFTER = timedelta(minutes=5)
 _REPORT_EVERY = timedelta(minutes=5)
 _REPORT_WHEN_BUSY = timedelta(minutes=30)
 _END_OF_TIME = datetime.max.replace(tzinfo=UTC)
+
+
+@dataclass(frozen=True)
+class _Check:
+    time: datetime
+    obstacle: str | None  # why the runner cannot judge the lab
 
 
 class Grading(Worker):
@@ -44,7 +50,7 @@ class Grading(Worker):
         super().__init__(watched, store, clock)
         self._open_runner, self._write_report = open_runner, write_report
         self._runner: Runner | None = None
-        self._checked: dict[str, tuple[datetime, str | None]] = {}  # by lab key: when, and why not
+        self._checked: dict[str, _Check] = {}  # by lab's key
         # These three are by team, or else by student.
         self._stamps: dict[str, object] = {}
         self._queues: dict[str, list[Job]] = {}
@@ -89,9 +95,11 @@ class Grading(Worker):
         for owner, members in teams.items():
             stamp = closed, members, [records_stamp(self.store, each) for each in members]
             if self._stamps.get(owner) != stamp:
-                mark_causes(self.store, members, scorer.course.labs)
-                self._queues[owner] = backlog(self.store, scorer, members, scorer.course.labs).jobs
-                self._stamps[owner], self._has_news = stamp, True
+                self._stamps[owner], self._queues[owner], self._has_news = stamp, [], True
+                with self.contained(f"The work of {members[0].id}"):
+                    labs = scorer.course.labs
+                    mark_causes(self.store, members, labs)
+                    self._queues[owner] = backlog(self.store, scorer, members, labs).jobs
                 self.beat()
         return students
 
@@ -103,24 +111,30 @@ class Grading(Worker):
         with self._beating:  # each lane calls this
             self.beat()
 
+    def _is_fit(self, lab: Lab) -> bool:
+        return lab.key in self._checked and not self._checked[lab.key].obstacle
+
     def _is_barred(self, lab: Lab) -> bool:
-        time, obstacle = self._checked.get(lab.key, (_END_OF_TIME, None))
-        return bool(obstacle) and self.clock() - time < _TRY_UNFIT_AFTER
+        check = self._checked.get(lab.key)
+        return bool(check and check.obstacle and self.clock() - check.time < _TRY_UNFIT_AFTER)
 
     def _check(self, lab: Lab) -> None:
         self.doing = f"preparing {lab.label}"
-        held = why_held_back(self.store, lab)
-        obstacle = f"{lab.name} is held back. {held}" if held else self._open().why_unfit(lab)
-        if not obstacle and self._checked.get(lab.key, (None, None))[1]:
+        runner, was_unfit = self._open(), lab.key in self._checked
+        try:
+            held = why_held_back(self.store, lab)
+            obstacle = f"{lab.name} is held back. {held}" if held else runner.why_unfit(lab)
+        except UsageError as error:
+            obstacle = str(error)
+        self._checked[lab.key] = _Check(self.clock(), obstacle)
+        self.problems[lab.key] = obstacle or ""
+        if not obstacle and was_unfit:
             self._stamps.clear()  # the causes in its waiting work are still to be marked
-        self._checked[lab.key] = self.clock(), obstacle
-        estimate = (
-            f"The staff's solutions of {lab.name} are missing, so its verdicts are only estimates. "
-            "Serve from the staff's copy of the course."
-        )
-        self.problems[lab.name if held else lab.key] = obstacle or estimate * is_estimated(lab)
-        if not held and lab.variant:
-            self.problems.pop(lab.name, None)
+        if not obstacle and is_estimated(lab):
+            self.problems[lab.key] = (
+                f"The staff's solutions of {lab.name} are missing, so its verdicts are only "
+                "estimates. Serve from the staff's copy of the course."
+            )
 
     def _grade_a_batch(self) -> bool:
         queues = {
@@ -131,9 +145,7 @@ class Grading(Worker):
             return False
         runner = self._open()
         batch = next_jobs(queues, self._served, self.clock(), _JOBS_PER_LANE * runner.lanes)
-        ready = {
-            o: job for o, job in batch.items() if self._checked.get(job.lab.key, (0, 1))[1] is None
-        }
+        ready = {owner: job for owner, job in batch.items() if self._is_fit(job.lab)}
         if ready:
             self._grade(runner, ready)
         if unready := [job.lab for owner, job in batch.items() if owner not in ready]:
@@ -145,9 +157,9 @@ class Grading(Worker):
         owners = {job.student: owner for owner, job in batch.items()}
         lanes = 1 if jobs[0].failed_tries else min(runner.lanes, len(jobs))
         self.doing = "grading"
+        self._served |= dict.fromkeys(batch, self.clock())  # even if this batch fails
         for job, result, _ in run_jobs(self.store, runner.grader(lanes), jobs, lanes, self.clock):
             owner = owners[job.student]
-            self._served[owner] = self.clock()
             self._stamps.pop(owner, None)
             log(verdict_line(job, result))
             if result.outcome in (Outcome.ERROR, Outcome.UNSUPPORTED):
@@ -187,10 +199,7 @@ class Grading(Worker):
 
     def _report(self) -> None:
         began, self.doing = self.clock(), "writing the report"
-        try:
+        with self.contained("The report"):
             self._write_report(self.watched.scorer)
-            self.problems["report"] = ""
-        except OSError as error:  # grading goes on without it
-            self.problems["report"] = f"The report cannot be written: {error}"
         self._reported, self._has_news = self.clock(), False
         self._report_takes = self._reported - began

@@ -3,7 +3,8 @@
 import time
 import traceback
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from typing import NoReturn
 
@@ -28,6 +29,13 @@ def give_way() -> NoReturn:
 
 def log(text: str) -> None:
     say(f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S}  {text}")
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, (OSError, UsageError, UnfitMachineError, GraderError)):
+        return str(error)
+    traceback.print_exc()
+    return f"perflab failed with {error!r:.300}. Its log has the details."
 
 
 class Worker(ABC):
@@ -56,18 +64,26 @@ class Worker(ABC):
         except BusyError:
             self.doing, rest = "waiting for a staff command", 1
         except Exception as error:
-            is_bug = not isinstance(error, (OSError, UsageError, UnfitMachineError, GraderError))
-            if is_bug:
-                traceback.print_exc()
-            self.problems["failure"] = f"It failed: {error!r}" if is_bug else str(error)
+            self.problems["failure"] = _describe(error)
             rest = _SECONDS_AFTER_A_FAILURE
         self.beat()
         return rest
 
+    @contextmanager
+    def contained(self, topic: str) -> Iterator[None]:
+        """Keeps a failure in one piece of work from stopping the rest, and reports it."""
+        try:
+            yield
+            self.problems.pop(topic, None)
+        except Exception as error:
+            self.problems[topic] = f"{topic}: {_describe(error)}"
+
     def beat(self, *, stopped: bool = False) -> None:
         """Called by the working thread itself, so that a hang shows as silence."""
         now, last = self.clock(), self._last_beat
-        problems = list(filter(None, [self.watched.problem, *self.problems.values()]))
+        problems = list(
+            dict.fromkeys(filter(None, [self.watched.problem, *self.problems.values()]))
+        )
         if last and not stopped and problems == last.problems and now - last.time < _BEAT_EVERY:
             return
         for problem in (each for each in problems if not last or each not in last.problems):

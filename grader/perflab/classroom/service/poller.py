@@ -1,4 +1,9 @@
-"""The part that collects: round after round, with one small request for each repository."""
+"""The part that collects: round after round, with one small request for each repository.
+
+A failed fetch counts for lateness, or hiding a repository would stop its clock. But an outage
+begins and ends in the middle of a round. So a failure counts only if its own round, the one before
+and the one after were no outage, and its repository is not fetched again until that is known.
+"""
 
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -8,12 +13,13 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from perflab.classroom.collecting import PARALLEL_FETCHES, Collector, Fetch, is_outage
+from perflab.classroom.due_dates import next_cutoff
 from perflab.classroom.enrolling import Enrolled, enrol
+from perflab.classroom.git import FetchError
 from perflab.classroom.lanes import in_background
-from perflab.classroom.records import Student
 from perflab.classroom.roster import Enrolment, Roster, read_roster
 from perflab.classroom.service.changes import WatchedCourse
-from perflab.classroom.service.failing import Failing, host_of
+from perflab.classroom.service.failing import Failing, host_of, is_hosts_fault
 from perflab.classroom.service.heartbeat import Part
 from perflab.classroom.service.loop import Worker, give_way, log
 from perflab.classroom.store import ClassStore
@@ -34,7 +40,7 @@ class _Round:
     repositories: Sequence[Members]
     waiting: deque[Members]
     started: int = 0
-    failed: list[Student] = field(default_factory=list)
+    failed: set[Members] = field(default_factory=set)
 
 
 class Poller(Worker):
@@ -56,6 +62,7 @@ class Poller(Worker):
         self._running: dict[Members, tuple[datetime, Collector, Future[Fetch]]] = {}
         self._reached: dict[Members, bool] = {}  # by each one's latest fetch
         self._failing = Failing()
+        self._to_count: set[Members] = set()  # the last round's failures
 
     @property
     def is_idle(self) -> bool:
@@ -118,7 +125,8 @@ class Poller(Worker):
         ):
             members = current.waiting.popleft()
             host = host_of(members[0].address)
-            if members not in self._running and self._failing.take_turn(members, host, now):
+            is_free = members not in self._running and members not in self._to_count
+            if is_free and self._failing.take_turn(members, host, now):
                 self._running[members] = now, collector, in_background(collector.fetch, members)
                 current.started += 1
 
@@ -127,34 +135,76 @@ class Poller(Worker):
             if not future.done():
                 continue
             del self._running[members]
-            fetch, host = future.result(), host_of(members[0].address)
-            is_host_down = self._failing.note(members, host, fetch, self.clock())
-            self._record(current, collector, fetch)
-            if is_host_down and fetch.error:
-                for others in current.repositories:
-                    if host_of(others[0].address) == host and others != members:
-                        self._record(current, collector, collector.failure(others, fetch.error))
+            fetch = None
+            with self.contained(f"The repository of {members[0].student.id}"):
+                self._record(collector, found := future.result())
+                fetch = found
+            if fetch is None:
+                error = FetchError("perflab failed on it; `class status` says how")
+                self._record(collector, fetch := collector.failure(members, error))
+            self._note(current, collector, members, fetch)
 
-    def _record(self, current: _Round, collector: Collector, fetch: Fetch) -> None:
-        self._reached[tuple(fetch.members)] = not fetch.error
+    def _record(self, collector: Collector, fetch: Fetch) -> None:
         if collector.is_outdated(fetch):
             return
-        current.failed += [each.student for each in fetch.members if fetch.error]
         self.last_contact = self.last_contact if fetch.error else fetch.start
         for collected in collector.record(fetch):
             if collected.new:
                 log(f"{collected.student}  {', '.join(collected.new)}  received")
 
+    def _note(self, current: _Round, collector: Collector, members: Members, fetch: Fetch) -> None:
+        now, host = self.clock(), host_of(members[0].address)
+        neighbours = [
+            each
+            for each in current.repositories
+            if fetch.error and host_of(each[0].address) == host
+        ]
+        # The host of most of the class is not the student's own, so one slip of it is overlooked.
+        is_slip = (
+            is_hosts_fault(fetch)
+            and 2 * len(neighbours) > len(current.repositories)
+            and not self._failing.has_failed_before(members)
+        )
+        self._reached[members] = not fetch.error
+        self._failing.note(
+            members, host, fetch, now, self._cutoff(members) if fetch.error else None
+        )
+        if fetch.error and not is_slip:
+            current.failed.add(members)
+        if fetch.error and self._failing.stays_down(host):
+            for others in set(neighbours) - {members} - self._running.keys():
+                self._record(collector, collector.failure(others, fetch.error))
+                self._reached[others] = False
+                current.failed.add(others)
+
+    def _cutoff(self, members: Members) -> datetime | None:
+        records = (self.store.record(each.student) for each in members)
+        cutoffs = (next_cutoff(each, self.watched.course.labs, self.clock()) for each in records)
+        return min(filter(None, cutoffs), default=None)
+
     def _end_round(self, current: _Round) -> None:
-        # A fetch that still hangs has not reached anything.
+        down = self._failing.hosts_down()
         reached = [
-            self._reached.get(members, False) and members not in self._running
+            # Neither a fetch that still hangs nor one that is put off has reached anything.
+            self._reached.get(members, False)
+            and members not in self._running
+            and host_of(each.address) not in down
             for members in current.repositories
             for each in members
             if each.address
         ]
-        self._collector().finish(current.previous, current.began, reached, current.failed)
+        collector, outages = self._collector(), self.store.class_list().outages
+        if is_outage(reached):
+            collector.note_outage(current.previous, current.began)
+            self._to_count = set()
+        else:
+            collector.count_failures(each.student for members in self._to_count for each in members)
+            follows_outage = outages and outages[-1].last == current.previous
+            self._to_count = set() if follows_outage else current.failed
         self.doing = f"reached {sum(reached)} of {len(reached)} students in its last round"
-        down = (f"{host} is {why}." for host, why in self._failing.hosts_down().items())
-        outage = "Most repositories cannot be read. Check the roster, network and credentials."
-        self.problems["hosts"] = " ".join([*([outage] if is_outage(reached) else []), *down])
+        problems = [f"{host} is {why}." for host, why in down.items()]
+        if is_outage(reached):
+            problems.append(
+                "Most repositories cannot be read. Check the roster, network and credentials."
+            )
+        self.problems["hosts"] = " ".join(problems)

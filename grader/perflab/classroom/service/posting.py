@@ -3,9 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
-from perflab.classroom.addresses import same_repository_key
 from perflab.classroom.forge.account import Account
 from perflab.classroom.forge.answers import answer_for, next_deadline
 from perflab.classroom.forge.clients import Forge
@@ -21,9 +20,21 @@ from perflab.classroom.store import ClassStore
 _CHANGES_EACH_ROUND = {"time", "looked_at", "counted_at"}
 
 
+_TOO_LONG = timedelta(hours=1)
+
+
+@dataclass(frozen=True)
+class _Contact:
+    """A student's last fetch, which is read again only when its file is replaced."""
+
+    file: tuple[int, int] | None
+    last_fetch: LastFetch | None
+    content: str  # all in it that an answer can depend on, apart from its times
+
+
 @dataclass(frozen=True)
 class _Known:
-    """What is kept of a student between changes to their records."""
+    """What is kept of a repository's students between changes to their records."""
 
     stamp: object
     until: datetime | None
@@ -44,8 +55,8 @@ class Posting(Worker):
         super().__init__(watched, store, clock)
         self._account = account
         self.outbox = Outbox(forge, PostStore(store.folder / "posts"), clock)
-        self._fetches: dict[str, tuple[object, LastFetch | None, str]] = {}  # by student's key
-        self._known: dict[str, _Known] = {}  # by repository, or else by student's key
+        self._contacts: dict[str, _Contact] = {}  # by student's key
+        self._known: dict[str, _Known] = {}  # by `_place_of`
         self._revealed: set[str] = set()
 
     def step(self) -> float:
@@ -69,23 +80,29 @@ class Posting(Worker):
         self._describe(groups)
         return 0.05 if sent else min(max(2, 20 * reading), 10)
 
-    def _last_fetch(self, student: Student) -> tuple[LastFetch | None, str]:
-        """Returns it with a text of all in it that an answer can depend on, apart from the time."""
+    def _contact(self, student: Student) -> _Contact:
         path = self.store.folder_of(student) / "contact.json"
-        stamp = (path.stat().st_mtime_ns, path.stat().st_ino) if path.exists() else None
-        if self._fetches.get(student.key, (False,))[0] != stamp:
-            last = self.store.last_fetch(student, [])
-            content = last.model_dump_json(exclude=_CHANGES_EACH_ROUND) if last else ""
-            self._fetches[student.key] = stamp, last, content
-        return self._fetches[student.key][1:]
+        file = (path.stat().st_mtime_ns, path.stat().st_ino) if path.exists() else None
+        known = self._contacts.get(student.key)
+        if known is None or known.file != file:
+            last, content = self.store.last_fetch(student, []), ""
+            if last:
+                content = (
+                    f"{last.model_dump_json(exclude=_CHANGES_EACH_ROUND)} {len(last.counted_at)}"
+                )
+            known = self._contacts[student.key] = _Contact(file, last, content)
+        return known
+
+    def _place_of(self, student: Student, last_fetch: LastFetch | None) -> str:
+        """Their repository's path on the forge, or their own key if nothing can be posted."""
+        is_read = last_fetch and not last_fetch.problem and not student.unlisted_since
+        path = self._account.path_of(last_fetch.repository) if last_fetch and is_read else None
+        return path.casefold() if path else student.key
 
     def _by_repository(self) -> dict[str, list[Student]]:
         groups = defaultdict(list)
-        for student in (each for each in self.store.students() if not each.unlisted_since):
-            last, _ = self._last_fetch(student)
-            is_read = last and last.repository and not last.problem
-            key = same_repository_key(last.repository) if last and is_read else student.key
-            groups[key].append(student)
+        for student in self.store.students():
+            groups[self._place_of(student, self._contact(student).last_fetch)].append(student)
         return groups
 
     def _update_answers(self, groups: Mapping[str, Sequence[Student]]) -> None:
@@ -94,39 +111,49 @@ class Posting(Worker):
         for gone in self.outbox.mailboxes.keys() - groups.keys():
             del self.outbox.mailboxes[gone]
         closed = self.store.closed_labs()
-        for key, students in groups.items():
-            fetches = [self._fetches[each.key] for each in students]
-            records = [records_stamp(self.store, each) for each in students]
-            stamp = closed, students, records, [content for _, _, content in fetches]
-            known = self._known.get(key)
-            is_due = (
-                known and known.until and any(f and f.time > known.until for _, f, _ in fetches)
-            )
-            if known is None or known.stamp != stamp or is_due:
-                self._update_answer(key, students, stamp)
+        for place, students in groups.items():
+            contents = [self._contacts[each.key].content for each in students]
+            stamp = closed, students, contents, [records_stamp(self.store, s) for s in students]
+            known = self._known.get(place)
+            if known is None or known.stamp != stamp or self._is_past(known.until, students):
+                # If this fails, it is not known whose deadline is still to come.
+                self._known[place] = _Known(
+                    stamp, None, {lab.name for lab in self.watched.course.labs}
+                )
+                with self.contained(f"The answer for {students[0].id}"):
+                    self._known[place] = self._update_answer(place, students, stamp)
                 self.beat()
 
-    def _update_answer(self, key: str, students: Sequence[Student], stamp: object) -> None:
+    def _is_past(self, moment: datetime | None, students: Sequence[Student]) -> bool:
+        """Whether a collection has counted since then. Nothing collects someone who is unlisted."""
+        if moment is None or students[0].unlisted_since:
+            return moment is not None and moment < self.clock()
+        fetches = filter(None, (self._contacts[each.key].last_fetch for each in students))
+        return any(moment < time for each in fetches for time in each.counted_at.values())
+
+    def _update_answer(self, place: str, students: Sequence[Student], stamp: object) -> _Known:
         scorer = self.watched.scorer
         records = list(map(self.store.record, students))
         lines = [StudentScores(record, scorer.lab_scores(record)) for record in records]
-        still_open = set().union(*(line.open_diagnoses for line in lines))
-        self._known[key] = _Known(stamp, next_deadline(lines), still_open)
+        still_open = set().union(*(line.open_diagnoses(scorer.now) for line in lines))
         # The collector may have moved a student to another repository since they were grouped.
-        fetches = [each.last_fetch for each in records if each.last_fetch]
-        if [same_repository_key(each.repository) for each in fetches] != [key] * len(records):
-            self.outbox.mailboxes.pop(key, None)
-        elif path := self._account.path_of(fetches[0].repository):
-            shared = len(records) > 1 or students[0].team != "" or fetches[0].was_shared
+        is_theirs = all(self._place_of(each.student, each.last_fetch) == place for each in records)
+        if place == students[0].key or not is_theirs:
+            self.outbox.mailboxes.pop(place, None)
+        else:
             answer = answer_for(
-                fetches[0].repository,
                 lines,
                 scorer,
                 since=self.outbox.quota.since,
-                shared=shared,
+                receipts=self.outbox.receipts(place),
                 revealed=self._revealed - still_open,
             )
-            self.outbox.put(key, path, answer)
+            self.outbox.put(place, answer)
+        return _Known(stamp, next_deadline(lines, scorer.now), still_open)
+
+    def _is_elsewhere(self, student: Student) -> bool:
+        last = self._contacts[student.key].last_fetch
+        return bool(last and last.repository and not self._account.path_of(last.repository))
 
     def _describe(self, groups: Mapping[str, Sequence[Student]]) -> None:
         now, outbox, url = self.clock(), self.outbox, self._account.url
@@ -138,7 +165,7 @@ class Posting(Worker):
                 without_status += "status" in refusals
                 for what, why in refusals.items():
                     troubled[f"no {what} is posted, as {why}"] += students
-            elif key != students[0].key:
+            elif self._is_elsewhere(students[0]):
                 troubled[f"nothing is posted, as the repository is not on {url}"] += students
         self.notes = [f"{list_ids(students)}: {why}" for why, students in troubled.items()]
         answered = sum(bool(box.answer.statuses) for box in outbox.mailboxes.values())
@@ -149,6 +176,9 @@ class Posting(Worker):
         self.problems["forge"] = (
             outbox.down.reason and f"Nothing is posted on {url}: {outbox.down.reason}."
         )
+        oldest = outbox.oldest_unsent_verdict()
+        is_behind = oldest and now - oldest > _TOO_LONG
+        self.problems["delay"] = "Some verdicts have been unsent for an hour." if is_behind else ""
         short = ", and is saving the forge's quota for verdicts" * outbox.quota.is_short(now)
         self.doing = f"has {outbox.waiting()} to send{short}"
         self.last_contact = outbox.last_contact

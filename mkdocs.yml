@@ -24,7 +24,18 @@ nav:
       - workbench.md
       - diagnosis.md
       - projects.md
-      - instructors.md
+      - Running a class:
+          - Quick start: instructors.md
+          - class/edition.md
+          - class/roster.md
+          - class/service.md
+          - class/deadlines.md
+          - class/scores.md
+          - class/writeups.md
+          - class/reports.md
+          - class/gradebooks.md
+          - class/term.md
+          - class/by-hand.md
       - runners.md
       - authors.md
       - grading.md

@@ -1,4 +1,4 @@
-# Runs a class from the staff's private repository. docs/instructors.md says how to set it up.
+# Runs a class from the staff's private repository. docs/class/by-hand.md says how to set it up.
 # Never give it a trigger that a student can cause: it uses the pinned runners.
 name: Class
 

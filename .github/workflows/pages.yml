@@ -1,4 +1,4 @@
-# Publishes the course's site. docs/instructors.md says how to switch it on.
+# Publishes the course's site. docs/class/edition.md says how to switch it on.
 name: Pages
 
 on:

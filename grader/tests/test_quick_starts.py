@@ -11,15 +11,16 @@ import pytest
 
 from classroom_support import SLOT, git
 from perflab.authoring.edition import write_edition
+from perflab.classroom.service.heartbeat import read_heartbeats
 from perflab.classroom.store import ClassStore
-from support import CLAMP, ROOT, clamp, environment, perflab
+from support import CLAMP, ROOT, clamp, environment, wait_until
 
 # What a correct solution can get, depending on the machine and its noise.
 CORRECT = ("pass", "below-target", "inconclusive", "unsupported")
 # Commands that time something, and the statuses that the manuals give them for those outcomes.
 TIMED = {
     "./perflab grade": (0, 1, 3),
-    "./perflab class grade": (0, 3),
+    "./perflab class status": (0, 3),
 }
 
 
@@ -105,7 +106,7 @@ def staff(contained, student):
 
 
 def test_an_instructor_publishes_grades_and_exports(staff, tmp_path):
-    prepare, publish, grade, export = quick_start("instructors.md")
+    prepare, publish, serve, export = quick_start("instructors.md")
     terminal = Terminal(staff, tmp_path)
     terminal.type(prepare)
     terminal.type(publish)
@@ -118,16 +119,26 @@ def test_an_instructor_publishes_grades_and_exports(staff, tmp_path):
         git(tmp_path / name, "commit", "-qam", "Work")
     rows = [f"{name},{tmp_path / name}" for name in ("right", "wrong")]
     (staff / "roster.csv").write_text("\n".join(["student_id,github", *rows]))
-    terminal.type(grade)
+    store = ClassStore(staff / "results/class")
+
+    def has_ended():
+        grading = read_heartbeats(store).get("grade")
+        return grading and grading.doing == "idle" and (grading.last_contact or grading.problems)
+
+    with subprocess.Popen(shlex.split(serve), cwd=staff, env=environment()) as service:
+        try:
+            wait_until(has_ended, 300)
+            assert "2 of 2 reached" in terminal.type(export.splitlines()[0])
+        finally:
+            service.terminate()
     terminal.type(export)
 
-    store = ClassStore(staff / "results/class")
     assert "wrong" in (store.folder / "report/overview.html").read_text()
     with (store.folder / "report/grades.csv").open(encoding="utf-8-sig") as file:
         scores = [row[CLAMP] for row in csv.DictReader(file)]
     attempts = [store.record(who).attempts for who in store.students()]
     if not any(attempts):  # this machine may not separate the lab's fair and weak solutions
-        assert "cannot judge" in perflab(staff, "class", "grade").stderr
+        assert "cannot judge" in read_heartbeats(store)["grade"].problems[0]
         assert scores == ["", ""]
         return
     right, wrong = (each[-1].result.outcome for each in attempts)

@@ -39,6 +39,7 @@ IDLE_PUSHES = 5
 @dataclass(frozen=True)
 class Push:
     student: str
+    lab: str
     commit: str
     time: float
     verdicts: list[str]  # those that are right for it
@@ -101,7 +102,7 @@ class Class:
         self._pushes += 1
         began = time.time()
         text += b"static_assert(%d > 0);\n" % self._pushes
-        return Push(student, self._commit(student, lab.slot_name, text), began, verdicts)
+        return Push(student, lab.name, self._commit(student, lab.slot_name, text), began, verdicts)
 
     def answer(self, push: Push) -> tuple[float, str] | None:
         """The seconds until Gitea had the commit's first verdict, and its last verdict."""
@@ -112,7 +113,9 @@ class Class:
             return None
         # Gitea drops the fraction of a second, so round up.
         posted = datetime.fromisoformat(final[0]["created_at"]).timestamp() + 1
-        return posted - push.time, final[-1]["description"].partition(": ")[2]
+        # One poll may have seen two pushes, whose labs then share the commit's status.
+        by_lab = dict(part.split(": ", 1) for part in final[-1]["description"].split("; "))
+        return posted - push.time, by_lab.get(push.lab, final[-1]["description"])
 
     def wait_until_idle(self) -> None:
         """Waits for a round that began after now, and then for grading and posting to end."""

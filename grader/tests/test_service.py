@@ -264,6 +264,22 @@ def test_a_fault_on_one_repository_or_in_the_report_stops_nobody_else(room, serv
     assert "secret is damaged" in problems(service)
 
 
+def test_a_full_disk_makes_nobody_late(room, service, monkeypatch):
+    def full(*_):
+        raise OSError("The disk is full.")
+
+    room.push("a", "99")
+    room.now = DEADLINE
+    with monkeypatch.context() as patch:
+        patch.setattr(repositories, "snapshot", full)
+        for _ in range(4):
+            service.poll()
+        assert "The disk is full" in problems(service)
+    service.poll()
+    service.grade()
+    assert room.lab_score("a").score == 10
+
+
 def test_a_fetch_that_hangs_holds_up_nobody(room, service, monkeypatch):
     released, real = threading.Event(), repositories.tips
 

@@ -136,11 +136,14 @@ class Grading(Worker):
                 "estimates. Serve from the staff's copy of the course."
             )
 
-    def _grade_a_batch(self) -> bool:
-        queues = {
+    def _gradable_queues(self) -> dict[str, list[Job]]:
+        return {
             owner: [job for job in jobs if not self._is_barred(job.lab)]
             for owner, jobs in self._queues.items()
         }
+
+    def _grade_a_batch(self) -> bool:
+        queues = self._gradable_queues()
         if not any(queues.values()):
             return False
         runner = self._open()
@@ -194,7 +197,7 @@ class Grading(Worker):
         age, now = self.clock() - self._reported, self.clock()
         if age < 20 * self._report_takes:
             return False
-        is_busy = bool(next_jobs(self._queues, self._served, now, 1))
+        is_busy = bool(next_jobs(self._gradable_queues(), self._served, now, 1))
         return age > _REPORT_WHEN_BUSY if is_busy else self._has_news or age > _REPORT_EVERY
 
     def _report(self) -> None:

@@ -31,7 +31,7 @@ def log(text: str) -> None:
     say(f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S}  {text}")
 
 
-def _describe(error: Exception) -> str:
+def describe(error: Exception) -> str:
     if isinstance(error, (OSError, UsageError, UnfitMachineError, GraderError)):
         return str(error)
     traceback.print_exc()
@@ -64,7 +64,7 @@ class Worker(ABC):
         except BusyError:
             self.doing, rest = "waiting for a staff command", 1
         except Exception as error:
-            self.problems["failure"] = _describe(error)
+            self.problems["failure"] = describe(error)
             rest = _SECONDS_AFTER_A_FAILURE
         self.beat()
         return rest
@@ -76,7 +76,7 @@ class Worker(ABC):
             yield
             self.problems.pop(topic, None)
         except Exception as error:
-            self.problems[topic] = f"{topic}: {_describe(error)}"
+            self.problems[topic] = f"{topic}: {describe(error)}"
 
     def beat(self, *, stopped: bool = False) -> None:
         """Called by the working thread itself, so that a hang shows as silence."""

@@ -21,7 +21,7 @@ from perflab.classroom.roster import Enrolment, Roster, read_roster
 from perflab.classroom.service.changes import WatchedCourse
 from perflab.classroom.service.failing import Failing, host_of, is_hosts_fault
 from perflab.classroom.service.heartbeat import Part
-from perflab.classroom.service.loop import Worker, give_way, log
+from perflab.classroom.service.loop import Worker, describe, give_way, log
 from perflab.classroom.store import ClassStore
 from perflab.classroom.teams import by_repository
 from perflab.errors import UsageError
@@ -135,13 +135,16 @@ class Poller(Worker):
             if not future.done():
                 continue
             del self._running[members]
-            fetch = None
-            with self.contained(f"The repository of {members[0].student.id}"):
-                self._record(collector, found := future.result())
-                fetch = found
-            if fetch is None:
-                error = FetchError("perflab failed on it; `class status` says how")
-                self._record(collector, fetch := collector.failure(members, error))
+            try:
+                self._record(collector, fetch := future.result())
+                self.problems.pop(members[0].student.key, None)
+            except Exception as error:
+                student = members[0].student
+                self.problems[student.key] = f"The repository of {student.id}: {describe(error)}"
+                if isinstance(error, OSError):  # such as a full disk, which makes nobody late
+                    continue
+                failure = FetchError("perflab failed on it; `class status` says how")
+                self._record(collector, fetch := collector.failure(members, failure))
             self._note(current, collector, members, fetch)
 
     def _record(self, collector: Collector, fetch: Fetch) -> None:

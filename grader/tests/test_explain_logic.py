@@ -2,6 +2,7 @@
 
 import pytest
 
+from fake_host import fake_host
 from perflab.course.manifests import Limit
 from perflab.explain.analysis import distance_to
 from perflab.explain.causes import causes
@@ -9,7 +10,7 @@ from perflab.explain.code_rules import carried_chain, needless_reloads
 from perflab.explain.inlining import with_inlined_functions
 from perflab.explain.model import Evidence
 from perflab.explain.profile import choose_loop
-from perflab.explain.profiler import Measurement, PeakTimes
+from perflab.explain.profiler import Measurement, PeakTimes, hardware_events
 from perflab.explain.simulation import read_counts
 from perflab.explain.vectoriser import remarks
 from perflab.workbench.binary import Frame, short_name
@@ -150,3 +151,9 @@ def test_a_line_that_lost_its_inlined_function_gets_it_back():
     library = Frame("min", "algorithm", 12)
     restored = with_inlined_functions({1: [library, lost], 2: [caller]}, nearby, {"a.cpp"})
     assert restored == {1: [library, Frame("sum", "a.cpp", 12), lost], 2: [caller]}
+
+
+@pytest.mark.parametrize(("vendor", "event"), [("GenuineIntel", (0, 2)), ("AuthenticAMD", (0, 3))])
+def test_a_far_miss_is_a_miss_in_l2_on_either_vendor(tmp_path, vendor, event):
+    host = fake_host(tmp_path, files={"proc/cpuinfo": f"vendor_id : {vendor}"})
+    assert hardware_events(host)["far_misses"] == event

@@ -7,8 +7,9 @@ from rich.console import Console
 
 from perflab.course.course import load_course
 from perflab.grading.store import Attempt, AttemptStore
-from perflab.student.hints import render_hints, render_walkthrough
+from perflab.student.hints import render_hints
 from perflab.ui.verdict import render_result
+from perflab.ui.walkthrough import render_walkthrough
 from support import CLAMP, ROOT, perflab
 
 
@@ -19,7 +20,7 @@ def shown(renderable):
 
 
 def test_each_call_reveals_one_more_hint_and_repeats_the_earlier_ones(scratch):
-    hints = load_course(scratch).lab(CLAMP).manifest.hints
+    hints = load_course(scratch).lab(CLAMP).hints
     for count in (1, 2, 3, 3):
         said = perflab(scratch, "hint", CLAMP, COLUMNS="1000").stdout
         assert [hint for hint in hints if hint in said] == list(hints[:count])

@@ -166,7 +166,7 @@ def test_a_copy_of_any_reference_is_flagged_by_its_comment(scratch):
         best = {"drill": "reference", "diagnosis": "fair_all_fixed", "project": "expert"}
         reference = lab.staff(best[lab.manifest.kind])[0].text
         copies = {name: f"// By {name}\n".encode() + reference + b"int a;" for name in "abc"}
-        own = {"honest": lab.starter().text + b"// " + lab.manifest.hints[2].encode()}
+        own = {"honest": lab.starter().text + b"// " + lab.hints[2].encode()}
         flagged = [students for staff, students, _ in matches_of(lab, copies | own) if staff]
         assert flagged == [list("abc")], lab.name
 

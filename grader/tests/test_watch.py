@@ -9,6 +9,7 @@ from rich.console import Console
 from perflab.course.course import load_course
 from perflab.course.submission import Submission
 from perflab.grading.result import Metric, Outcome
+from perflab.grading.slot_history import SlotHistory
 from perflab.grading.store import Attempt, AttemptStore
 from perflab.student.history_table import render_history
 from perflab.student.watch import follow_slot, settled
@@ -40,7 +41,11 @@ def test_the_history_has_the_latest_attempts_and_an_older_best():
     def attempt(hours_ago, outcome, speedup=None):
         metric = speedup and Metric(kind="speedup", median=speedup, low=speedup, high=speedup)
         result = stored.result.model_copy(
-            update={"outcome": outcome, "metric": metric, "tier": None}
+            update={
+                "outcome": outcome,
+                "metric": metric,
+                "tier": "pass" if outcome is Outcome.PASS else None,
+            }
         )
         return stored.model_copy(
             update={"time": now - timedelta(hours=hours_ago), "result": result}
@@ -50,11 +55,11 @@ def test_the_history_has_the_latest_attempts_and_an_older_best():
     attempts += [attempt(hours, Outcome.WRONG) for hours in (4, 3, 2, 1)]
     attempts.append(attempt(0, Outcome.BELOW_TARGET, 2))
     console = Console(width=80, file=io.StringIO())
-    console.print(render_history(attempts, attempts[0].result.metric, now))
+    console.print(render_history(SlotHistory(None, attempts, []), now, 5))
     rows = [line.split() for line in console.file.getvalue().splitlines() if line.strip()][1:]
     assert [row[0] for row in rows] == list("134567")
-    assert rows[0] == ["1", "2027-01-31", "06:00", "pass", "80.0x", "best"]
-    assert rows[-1] == ["7", "12:00:00", "below-target", "2.00x"]
+    assert rows[0] == ["1", "2027-01-31", "06:00", "pass", "80.0x", "best", "━" * 24]
+    assert rows[-1] == ["7", "12:00:00", "below-target", "2.00x", "━" * 4]
 
 
 def test_every_save_is_graded_once_whatever_goes_wrong_in_between(student, tmp_path):

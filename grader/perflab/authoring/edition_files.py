@@ -7,6 +7,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from perflab.course.course import release_of
+from perflab.course.deadlines import resolve_start
 from perflab.course.manifests import CourseManifest
 from perflab.course.paths import is_generated, join_path, lab_sources, with_includes
 from perflab.course.variants import PUBLISHED_FILES, has_generator, load_variants
@@ -59,6 +60,7 @@ _INCLUDED = (
 _STARTER = re.compile(r"^(labs/[^/]+/)baseline(?=\.cpp$|/)")
 _LAB_FILES = (
     "README.md",
+    "hints.toml",
     "lab.toml",
     "traces/*",
     "examples/*",
@@ -92,6 +94,9 @@ def edition_files(root: Path, even_if_off: Iterable[str] = ()) -> dict[str, Path
     for lab in filter(has_generator, labs):
         for variant in load_variants(root, lab.name):
             files |= variant.write_for_edition()
+    for name in _released_walkthroughs(root) & {lab.name for lab in labs}:
+        if (walkthrough := root / "labs" / name / "staff" / "walkthrough.md").is_file():
+            files[f"labs/{name}/walkthrough.md"] = walkthrough
     return files | slots
 
 
@@ -155,4 +160,15 @@ def released_labs(root: Path) -> set[str]:
         for unit in course.units
         for entry in unit.labs
         if entry.status != "off" and (release_of(course, unit, entry) or now) <= now
+    }
+
+
+def _released_walkthroughs(root: Path) -> set[str]:
+    course = read_toml(root / "course.toml", CourseManifest)
+    return {
+        entry.name
+        for unit in course.units
+        for entry in unit.labs
+        if (moment := entry.walkthrough_release or unit.walkthrough_release)
+        and resolve_start(moment, course.timezone) <= datetime.now(UTC)
     }

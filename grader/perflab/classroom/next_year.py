@@ -8,7 +8,7 @@ import tomlkit
 
 from perflab.course.deadlines import parse_moment
 
-_DATES = ("release", "deadline")
+_DATES = ("release", "deadline", "walkthrough_release")
 
 
 def with_dates_moved(text: str, weeks: int) -> tuple[str, int]:

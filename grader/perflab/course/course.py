@@ -98,6 +98,10 @@ def _load_lab(root: Path, course: CourseManifest, unit: Unit, entry: LabEntry) -
         if not (folder / file).exists():
             raise UsageError(f"{folder / file} is missing. Restore it from git.")
     manifest = read_toml(folder / "lab.toml", LabManifest)
+    if bool(manifest.hints) == (folder / "hints.toml").exists():
+        raise UsageError(
+            f"{folder}: give its three hints in hints.toml or in lab.toml, and only once."
+        )
     bonus = course.expert_bonus if entry.expert_bonus is None else entry.expert_bonus
     where = f"{root / 'course.toml'}: {entry.name}"
     if manifest.kind == "project" and solution_suffix(folder) != "/":

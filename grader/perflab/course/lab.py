@@ -10,7 +10,7 @@ from pathlib import Path
 
 from perflab.course import fingerprints
 from perflab.course.cause_lines import variant_named_in
-from perflab.course.manifests import LabEntry, LabManifest
+from perflab.course.manifests import Hints, LabEntry, LabManifest
 from perflab.course.overlays import is_overlay, read_overlay
 from perflab.course.paths import solution_suffix
 from perflab.course.schedule import LatePolicy
@@ -18,6 +18,7 @@ from perflab.course.submission import Submission, code_digest, text_digest
 from perflab.course.variants import Variant, load_variants, variant_number
 from perflab.course.writeups import WRITEUP_FILE, template
 from perflab.errors import UsageError
+from perflab.files import read_toml
 from perflab.stats.stopping import Tier
 
 
@@ -112,6 +113,16 @@ class Lab:
             return []
         self.variant.write()
         return [self.root / self.own_folder / "data.cpp"]
+
+    @property
+    def hints(self) -> tuple[str, str, str]:
+        return self.manifest.hints or read_toml(self.folder / "hints.toml", Hints).hints
+
+    @property
+    def walkthrough(self) -> Path | None:
+        """The staff's own, or the copy that an instructor has released into an edition."""
+        paths = (self.folder / "staff" / "walkthrough.md", self.folder / "walkthrough.md")
+        return next(filter(Path.is_file, paths), None)
 
     @property
     def has_expert_tier(self) -> bool:

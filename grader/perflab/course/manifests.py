@@ -78,6 +78,10 @@ class Limit(Settings):
         return self
 
 
+class Hints(Settings):
+    hints: tuple[str, str, str]
+
+
 class LabManifest(Settings):
     version: Literal[1] = Field(alias="schema")
     kind: Annotated[LabKind, AnyCase] = "drill"
@@ -90,7 +94,7 @@ class LabManifest(Settings):
     item_growth: int = Field(default=1, ge=0, le=3, strict=True)
     limit: Limit | None = None
     metric: Annotated[MetricKind, AnyCase] = "speedup"
-    hints: tuple[str, str, str]
+    hints: tuple[str, str, str] | None = None  # or else in hints.toml
     if_unsupported: str = ""
     former_starters: tuple[Annotated[str, Field(pattern="^[0-9a-f]{64}$")], ...] = ()
     needs: Needs = Field(default_factory=Needs)
@@ -217,9 +221,12 @@ class CourseManifest(Settings):
         usual, sections = entry.deadline or unit.deadline, section_deadlines(unit, entry)
         checkpoint, release = entry.checkpoint, entry.release or unit.release
         opens = resolve_start(release, self.timezone) if release else None
+        answers = entry.walkthrough_release or unit.walkthrough_release
         if usual is None:
             if checkpoint:
                 raise ValueError("a checkpoint needs a final deadline too")
+            if answers:
+                raise ValueError("walkthrough_release needs a deadline before it")
             if sections:
                 raise ValueError("section_deadlines needs a deadline for everyone else too")
             return
@@ -229,6 +236,8 @@ class CourseManifest(Settings):
                 early = checkpoint.section_deadlines.get(section, checkpoint.deadline)
                 if (first := resolve_moment(early, self.timezone)) >= due:
                     raise ValueError("the checkpoint must come before the final deadline")
+            if answers and resolve_start(answers, self.timezone) <= due:
+                raise ValueError("it must come before walkthrough_release")
             if opens and opens >= first:
                 raise ValueError("it must come after the lab's release")
 

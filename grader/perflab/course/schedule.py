@@ -50,6 +50,7 @@ class Schedule(Settings):
     deadline: Moment | None = None
     section_deadlines: SectionDeadlines = Field(default_factory=dict)
     late: LatePolicy | None = None
+    walkthrough_release: Moment | None = None
 
 
 def section_deadlines(unit: Schedule, lab: Schedule) -> dict[str, date]:

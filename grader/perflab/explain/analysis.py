@@ -27,7 +27,7 @@ Found = TypeVar("Found")
 def analyse(baseline: Subject, solution: Subject, workload: str | None = None) -> Explanation:
     deadline = time.monotonic() + _SECONDS
     lab, toolchain = baseline.lab, baseline.builder.toolchain
-    events = hardware_events(toolchain.host.architecture)
+    events = hardware_events(toolchain.host)
     cpus = toolchain.host.cpus_for(lab.manifest.needs)
     parts = ["rig.study", "rig.sharing"] if len(cpus) > 1 else ["rig.study"]
     baseline.builder.build("rig", *parts, f"{lab.name}.rig")
@@ -96,6 +96,17 @@ def analyse(baseline: Subject, solution: Subject, workload: str | None = None) -
         distance=distance,
         notes=notes,
     )
+
+
+def measure_distance(baseline: Subject, solution: Subject, limit: Limit) -> Distance:
+    """Only the distance to the limit, for a solution that is known to be right."""
+    cpus = baseline.builder.toolchain.host.cpus_for(baseline.lab.manifest.needs)
+    baseline.builder.build("rig", "rig.study", f"{baseline.lab.name}.rig")
+    profiler = Profiler(solution, cpus)
+    profiler.build()
+    measured = profiler.measure({"instructions": (0, 1)})
+    limits = profiler.limits(round(limit.bytes_ * measured.items))
+    return distance_to(limit, limits, measured, len(cpus))
 
 
 def _workload_index(names: Sequence[str], typed: str | None, lab: str) -> int:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from perflab.explain.model import Counts, Event
+from perflab.host.cpu import Host
 from perflab.records import Record
 from perflab.workbench.programs import Subject
 
@@ -17,14 +18,19 @@ _LOCKS = ("pthread_mutex_lock", "pthread_rwlock_rdlock", "pthread_rwlock_wrlock"
 _SECONDS = 6
 
 
-def hardware_events(architecture: str) -> dict[Event, tuple[int, int]]:
+def hardware_events(host: Host) -> dict[Event, tuple[int, int]]:
     """Returns each event's `type` and `config`, as perf_event_open(2) defines them."""
+    # The generic event for cache misses counts L2's on AMD, L3's on Intel, and L1's on Arm.
+    l2_misses = (0, 3)
+    if host.architecture == "aarch64":
+        l2_misses = (4, 0x17)  # L2D_CACHE_REFILL
+    elif host.is_intel:
+        l2_misses = (0, 2)  # the references that reach L3
     return {
         "instructions": (0, 1),
         "mispredictions": (0, 5),
         "l1_misses": (3, 1 << 16),
-        # On Arm the generic event counts L1 again, so this names L2D_CACHE_REFILL.
-        "far_misses": (4, 0x17) if architecture == "aarch64" else (0, 3),
+        "far_misses": l2_misses,
     }
 
 

@@ -33,8 +33,7 @@ _LABELS: dict[Event, str] = {
 }
 _MODELLED = ("instructions", "mispredictions", "l1_misses", "far_misses")
 _METHODS = {
-    "hardware": "Counted by this processor, outside the kernel. A far miss is one in the last "
-    "level of cache on Intel's processors, and in L2 on most others.",
+    "hardware": "Counted by this processor, outside the kernel. A far miss is one in L2.",
     "simulation": "* Simulated with Cachegrind's model, as no hardware counters can be read here: "
     "a 32 KiB L1, and for far misses a 1 MiB L2 that prefetches only along neighbouring lines. "
     "It sees no TLB, overlap between misses or traffic between cores. Its branch predictor is far "
@@ -76,8 +75,8 @@ def _headline(explanation: Explanation) -> str:
         )
     if explanation.is_starter:
         return "The solution is still the starter."
-    ratio = explanation.baseline.nanoseconds / explanation.solution.nanoseconds
-    return f"The solution runs at about {figures.level(ratio, 'speedup')} the baseline's speed."
+    # The two were timed one after the other, so the ratio of their times can be far off.
+    return f"For its speed-up, with a range, run: {explanation.grade_command}"
 
 
 def _describe_ipc(evidence: Evidence, item: str) -> str:

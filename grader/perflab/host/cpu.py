@@ -75,6 +75,10 @@ class Host:
         return f"{self.architecture} (implementer {maker}, part {part})"
 
     @property
+    def is_intel(self) -> bool:
+        return self._info.get("vendor_id") == "GenuineIntel"
+
+    @property
     def memory_mib(self) -> int:
         return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >> 20
 

@@ -63,9 +63,7 @@ class Simulated(Record):
 
 def gauge_subjects(root: Path) -> list[GaugeSolution]:
     fields = {"schema": 1, "title": "", "difficulty": "easy", "minutes": 1, "item": "call"}
-    manifest = LabManifest.model_validate(
-        {**fields, "hints": ["", "", ""], "targets": {"x86_64": {"pass": 2}}}
-    )
+    manifest = LabManifest.model_validate({**fields, "targets": {"x86_64": {"pass": 2}}})
     lab = Lab(root, root / "grader" / GAUGE, "", LabEntry(name=GAUGE), manifest, 0, 0)
     code = lab.starter().text
     return [

@@ -11,7 +11,7 @@ from perflab.course.lab import Lab
 from perflab.errors import UsageError
 from perflab.files import read_json, write_atomically
 from perflab.records import Versioned
-from perflab.ui.terminal import plain, printable
+from perflab.ui.terminal import plain
 
 
 class _Count(Versioned):
@@ -39,7 +39,7 @@ _STEPS = ("where to look", "what is happening", "what to do")
 
 
 def render_hints(lab: Lab, count: int, *, has_walkthrough: bool) -> RenderableType:
-    hints = lab.manifest.hints
+    hints = lab.hints
     blocks: list[RenderableType] = []
     for number, (step, hint) in enumerate(zip(_STEPS, hints[:count], strict=False), 1):
         style = "bold cyan" if number == count else "bold"
@@ -56,10 +56,3 @@ def render_hints(lab: Lab, count: int, *, has_walkthrough: bool) -> RenderableTy
     else:
         advice = "That was the last. Bring your latest verdict to your instructor."
     return Group(*blocks, Text.assemble(("Next: ", "bold"), advice))
-
-
-def render_walkthrough(markdown: str) -> RenderableType:
-    from rich.markdown import Markdown
-
-    text = printable("\n".join(markdown.splitlines()))
-    return Markdown(text, code_theme="ansi_dark", hyperlinks=False)

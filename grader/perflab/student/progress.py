@@ -7,6 +7,7 @@ from perflab.course.lab import Lab
 from perflab.course.manifests import LabKind, MetricKind
 from perflab.grading.diagnosis import points_with_causes
 from perflab.grading.result import Metric, Outcome, Points, Share, Targets
+from perflab.grading.slot_history import is_measured, rank_result
 from perflab.grading.store import Attempt
 from perflab.records import Record
 from perflab.stats.stopping import Tier
@@ -50,11 +51,7 @@ def progress(
     current = [result.outcome for result in results if result.source_sha256 == slot.sha256]
     # A noisy run does not undo a verdict on the same bytes.
     verdicts = [outcome for outcome in current if outcome.is_verdict] or current
-    best = max(
-        (r for r in results if r.outcome in (Outcome.PASS, Outcome.BELOW_TARGET)),
-        key=lambda r: (r.tier is not None, r.tier == "expert", r.credit or 0, r.speed),
-        default=None,
-    )
+    best = max(filter(is_measured, results), key=rank_result, default=None)
     ungraded = Outcome.NOT_STARTED if lab.is_starter(slot) else "edited"
     tier = best.tier if best else None
     return Progress(

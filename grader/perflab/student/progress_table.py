@@ -6,6 +6,7 @@ from itertools import groupby
 
 from rich import box
 from rich.console import Console, ConsoleOptions, RenderResult
+from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
@@ -15,6 +16,8 @@ from perflab.course.lab import unit_heading
 from perflab.student.progress import Progress
 from perflab.ui.terminal import plain, style_of
 
+_COMPACT_WIDTH = 80
+
 
 @dataclass(frozen=True)
 class _FittedTable:
@@ -22,14 +25,46 @@ class _FittedTable:
 
     roomy: Table
     compact: Table
+    narrow: Table
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         wanted = console.measure(self.roomy, options=options.update_width(1000)).maximum
-        yield self.roomy if wanted <= options.max_width else self.compact
+        smaller = self.compact if options.max_width >= _COMPACT_WIDTH else self.narrow
+        yield self.roomy if wanted <= options.max_width else smaller
 
 
 def render_course(title: str, rows: Sequence[Progress], timezone: str | None) -> _FittedTable:
-    return _FittedTable(*(_table(title, rows, timezone, compact=each) for each in (False, True)))
+    roomy, compact = (_table(title, rows, timezone, compact=each) for each in (False, True))
+    return _FittedTable(roomy, compact, _narrow_table(title, rows, timezone))
+
+
+def _narrow_table(title: str, rows: Sequence[Progress], timezone: str | None) -> Table:
+    """Leaves out the figures, so that each lab's name stays whole, and beside its state."""
+    table = Table.grid(padding=(0, 1))
+    table.title, table.title_justify = plain(title, "bold"), "left"
+    table.caption, table.caption_justify = _total(rows), "left"
+    table.add_column(min_width=max(len(row.lab) for row in rows) + 2)
+    table.add_column(justify="right", no_wrap=True)
+    table.add_column(no_wrap=True)
+    for unit, members in groupby(rows, key=lambda row: unit_heading(row.unit, row.week)):
+        table.add_row(plain(unit, "bold"))
+        for row in members:
+            state = Text(row.state, style_of(row.state))
+            table.add_row(plain(f"  {row.lab}"), _points(row), state)
+            notes = [] if row.required else ["optional"]
+            for note in (*notes, *_due(row, timezone, " ").splitlines()):
+                table.add_row(Padding(Text(note, "dim"), (0, 0, 0, 4)))
+    return table
+
+
+def _points(row: Progress) -> str:
+    return f"{round(row.points, 1):g}/{row.points_possible:g}"
+
+
+def _total(rows: Sequence[Progress]) -> str:
+    earned = sum(row.points for row in rows)
+    possible = sum(row.points_possible for row in rows if row.required)
+    return f"{earned:g} of {possible:g} points. These runs are practice."
 
 
 def _pass_target(row: Progress, gap: str) -> str:
@@ -58,9 +93,7 @@ def _due(row: Progress, timezone: str | None, gap: str) -> str:
 
 def _table(title: str, rows: Sequence[Progress], timezone: str | None, *, compact: bool) -> Table:
     gap = "\n" if compact else " "
-    earned = sum(row.points for row in rows)
-    possible = sum(row.points_possible for row in rows if row.required)
-    caption = f"{earned:g} of {possible:g} points. These runs are practice."
+    caption = _total(rows)
     if any(row.thresholds for row in rows):
         caption += "\nA percentage is a share of the reference's speed, or else an accuracy."
     if any(row.kind == "project" for row in rows):
@@ -95,7 +128,7 @@ def _table(title: str, rows: Sequence[Progress], timezone: str | None, *, compac
                 str(row.minutes) if compact else figures.effort(row.minutes, short=True),
                 _pass_target(row, gap),
                 _best_measurement(row),
-                f"{round(row.points, 1):g}/{row.points_possible:g}",
+                _points(row),
                 Text(row.state, style_of(row.state)),
                 *([_due(row, timezone, gap)] if row.deadline else []),
             )

@@ -1,24 +1,21 @@
 """One verdict, for the terminal."""
 
 import io
-import math
 import shlex
 from collections.abc import Iterable, Iterator
 
 from rich.console import Console, Group, RenderableType
 from rich.padding import Padding
-from rich.table import Table
 from rich.text import Text
 
-from perflab import figures
-from perflab.grading.result import Finding, Metric, Outcome, Result, Targets
+from perflab.grading.result import Finding, Outcome, Result
 from perflab.ui.accuracy import render_score
 from perflab.ui.diagnosis import render_diagnosis
+from perflab.ui.measurements import render_measurements
 from perflab.ui.mismatch import render_inputs, render_mismatch
 from perflab.ui.project import render_ladder, render_workloads
 from perflab.ui.terminal import plain, style_of
 
-_BAR_WIDTH = 32
 _TEXT_WIDTH = 96
 
 
@@ -65,7 +62,7 @@ def _blocks(result: Result, width: int, *, replay: bool = True) -> Iterator[Rend
     if len(result.workloads) > 1 and result.timing:
         yield render_workloads(result, result.timing.item)
     if result.metric:
-        yield _measurements(result, result.metric)
+        yield render_measurements(result, result.metric, width)
     if result.score:
         yield from render_score(result.score)
     yield from _evidence(result, width)
@@ -108,87 +105,3 @@ def _debug_command(result: Result) -> str:
     slots = (f"labs/{result.lab}/solution{suffix}" for suffix in (".cpp", "/"))
     other = ["--solution", result.source] if result.source not in slots else []
     return shlex.join(["./perflab", "debug", result.lab, *other])
-
-
-def _bar(share: float, style: str) -> Text:
-    return Text("━" * max(1, round(share * _BAR_WIDTH)), style=style)
-
-
-def _bar_table() -> Table:
-    scale = Table.grid(padding=(0, 2))
-    scale.add_column(justify="right")
-    return scale
-
-
-def _target_bars(result: Result, metric: Metric) -> tuple[list[str], list[RenderableType]]:
-    targets = result.targets.by_tier()
-    top = max(metric.median, *targets.values())
-
-    def bar(value: float, style: str) -> Text:
-        # Speed-ups multiply, so their bars are logarithmic.
-        share = value if metric.kind == "accuracy" else math.log(max(value, 1)) / math.log(top)
-        return _bar(share, style)
-
-    low, high = (figures.level(end, metric.kind) for end in (metric.low, metric.high))
-    scale = _bar_table()
-    scale.add_row(
-        Text(figures.level(metric.median, metric.kind), "bold"),
-        bar(metric.median, style_of(result.outcome)),
-        Text(f"{low} to {high}", "dim"),
-    )
-    for value in targets.values():
-        scale.add_row(figures.target(value, metric.kind), bar(value, "dim"))
-    return ["yours", *targets], [scale]
-
-
-def _threshold_bars(
-    result: Result, metric: Metric, thresholds: Targets
-) -> tuple[list[str], list[RenderableType]]:
-    labels, scale = [], _bar_table()
-    races = [("pass", "reference", result.of_staff, thresholds.pass_)]
-    if result.tier and thresholds.expert:
-        races.append(("expert", "expert", result.of_expert, thresholds.expert))
-    for tier, opponent, share, threshold in races:
-        if share is None:
-            continue
-        top = max(share.median, 1)
-        style = style_of("pass" if result.tier in (tier, "expert") else "below-target")
-        labels += ["yours", tier]
-        scale.add_row(
-            Text(figures.share(share.median), "bold"),
-            _bar(share.median / top, style),
-            Text(f"{figures.share(share.low)} to {figures.share(share.high)}", "dim"),
-        )
-        scale.add_row(
-            figures.share(threshold),
-            _bar(threshold / top, "dim"),
-            Text(f"of the {opponent}", "dim"),
-        )
-    return [*labels, "gain"], [*([scale] if labels else []), _gain(metric)]
-
-
-def _gain(metric: Metric) -> Text:
-    return plain(f"{figures.level(metric.median, metric.kind)} as fast as the baseline")
-
-
-def _measurements(result: Result, metric: Metric) -> Table:
-    labels: list[str] = []
-    facts: list[RenderableType] = []
-    if result.kind == "project":
-        if result.of_staff:
-            labels, facts = ["gain"], [_gain(metric)]
-    elif result.thresholds:
-        labels, facts = _threshold_bars(result, metric, result.thresholds)
-    else:
-        labels, facts = _target_bars(result, metric)
-    if timing := result.timing:
-        labels.append("time")
-        yours, baseline = map(figures.duration, (timing.solution_ns, timing.baseline_ns))
-        facts.append(plain(f"{yours} per {timing.item}; the baseline takes {baseline}"))
-    if rounds := result.rounds:
-        labels.append("rounds")
-        dropped = f", and {rounds.dropped} dropped as disturbed" if rounds.dropped else ""
-        facts.append(plain(f"{rounds.counted}{dropped}"))
-    table = Table.grid(padding=(0, 2))
-    table.add_row(Text("\n".join(labels), "dim"), Group(*facts))
-    return table

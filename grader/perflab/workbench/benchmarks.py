@@ -29,6 +29,10 @@ class BenchmarkRun:
     fields: Mapping[str, Any]  # all of its JSON, counters and label included
     error: str | None = None  # from SkipWithError()
 
+    @property
+    def cpu_nanoseconds(self) -> float:
+        return float(self.fields["cpu_time"] * _NANOSECONDS[self.fields["time_unit"]])
+
 
 def run_benchmarks(program: Path, flags: Sequence[str], seconds: int) -> list[BenchmarkRun]:
     """Returns the runs, or [] if the filter matches nothing, which the program calls success."""

@@ -113,7 +113,7 @@ def _public_phrases(lab: Lab) -> set[tuple[bytes, ...]]:
     chapter = lab.root / "docs" / "chapters" / f"{lab.manifest.chapter}.md"
     paths = [chapter, *(lab.folder / name for name in ("README.md", "task.hpp"))]
     texts = [path.read_bytes() for path in paths if path.is_file()] + [starters_of(lab)]
-    return _phrases(b" ".join([*texts, *(hint.encode() for hint in lab.manifest.hints)]))
+    return _phrases(b" ".join([*texts, *(hint.encode() for hint in lab.hints)]))
 
 
 def find_matches(lab: Lab, submitted: Sequence[tuple[str, bytes]]) -> list[Match]:

@@ -6,8 +6,10 @@ from perflab.course.course import Course
 from perflab.course.lab import Lab
 from perflab.course.submission import Submission
 from perflab.errors import UsageError
-from perflab.grading.result import Report, worst_status
+from perflab.grading.result import Report, Result, worst_status
+from perflab.grading.slot_history import SlotHistory
 from perflab.grading.store import Attempt, AttemptStore, SourceStore
+from perflab.student.history_table import compare_with_best
 from perflab.ui import options, terminal
 from perflab.ui.context import open_course, open_grader, read_solution
 from perflab.ui.terminal import print_json, say, status, warn
@@ -34,14 +36,20 @@ def grade(
         save_attempt(course, Attempt(environment=environment, result=result), source)
         if not json:
             terminal.out.print(render_result(result, terminal.out.width))
-            _remind_of_writeup(lab)
+            _follow_up(lab, result)
     if json:
         print_json(Report(environment=environment, results=results))
     named = bool(labs or solution)
     raise typer.Exit(worst_status(result.outcome.exit_status(named=named) for result in results))
 
 
-def _remind_of_writeup(lab: Lab) -> None:
+def _follow_up(lab: Lab, result: Result) -> None:
+    history = SlotHistory.read(lab)
+    if history.attempts and history.attempts[-1].result == result:
+        if comparison := compare_with_best(history):
+            say(f" {comparison}")
+        if result.tier and not any(each.result.tier for each in history.attempts[:-1]):
+            say(f" `./perflab debrief {lab.name}` shows how much is left to gain.")
     if (points := lab.entry.writeup_points) and not (lab.root / lab.writeup_name).exists():
         say(f" A write-up earns {points:g} more points: `./perflab writeup {lab.name}`.")
 

@@ -5,15 +5,18 @@ from rich.rule import Rule
 
 from perflab.course.submission import Submission
 from perflab.errors import UsageError
-from perflab.grading.store import Attempt, AttemptStore
+from perflab.grading.slot_history import SlotHistory
+from perflab.grading.store import Attempt
 from perflab.student.commands.grade import save_attempt
 from perflab.student.history_table import render_history
-from perflab.student.progress import progress
 from perflab.student.watch import follow_slot
 from perflab.ui import options, terminal
 from perflab.ui.context import open_course, open_grader
 from perflab.ui.terminal import plain, status, warn
 from perflab.ui.verdict import render_result
+
+# Few enough to share a 24-line terminal with a verdict.
+_RECENT = 5
 
 
 def watch(name: options.OneLab, container: options.Container = False) -> None:
@@ -49,10 +52,9 @@ def _grade(name: str, slot: Submission, *, container: bool) -> None:
     save_attempt(course, Attempt(environment=environment, result=result), slot)
     terminal.out.print(Rule(style="dim"), render_result(result, terminal.out.width))
 
-    history = AttemptStore.of_course(course.root).history(name)
-    for problem in history.unreadable.values():
+    history = SlotHistory.read(lab)
+    for problem in history.unreadable:
         warn(f"Passing over an attempt. {problem}")
-    if attempts := [attempt for attempt in history.attempts if attempt.result.source == slot.name]:
-        best = progress(lab, result.targets, None, attempts).metric
-        terminal.out.print(render_history(attempts, best, datetime.now().astimezone()))
+    if history.attempts:
+        terminal.out.print(render_history(history, datetime.now().astimezone(), _RECENT))
     terminal.out.print(plain(f"Watching {slot.name}. Ctrl-C stops.", "dim"))

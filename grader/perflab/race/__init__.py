@@ -1,0 +1,1 @@
+"""`race`: which of two google-benchmark programs, or of two solutions of a lab, is faster."""

@@ -1,0 +1,126 @@
+import os
+import shlex
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from perflab.errors import UsageError
+from perflab.files import write_atomically
+from perflab.host.cpu import Host
+from perflab.host.leases import lease_machine
+from perflab.race import programs
+from perflab.race.model import Race, RaceReport, as_markdown, render_race
+from perflab.race.solutions import race_solutions, read_side
+from perflab.stats.comparison import MOST_COMPARISONS, compare_ratios
+from perflab.ui import options, terminal
+from perflab.ui.context import open_course
+from perflab.ui.terminal import print_json, say, status, warn
+
+_SIDE = "A source or an executable. With --lab: a path, an attempt, best, last, slot or baseline."
+
+
+def race(
+    a: Annotated[str, typer.Argument(metavar="A", help=_SIDE)],
+    b: Annotated[str, typer.Argument(metavar="B", help="The same, for the challenger.")],
+    lab: Annotated[
+        str | None,
+        typer.Option(help="A and B are solutions of this lab.", autocompletion=options.lab_names),
+    ] = None,
+    flags: Annotated[str, typer.Option(help="More compiler flags, for both.")] = "",
+    flags_a: Annotated[str, typer.Option(help="More compiler flags, for A.")] = "",
+    flags_b: Annotated[str, typer.Option(help="More compiler flags, for B.")] = "",
+    compiler: Annotated[str, typer.Option(help="For sources, without --lab.")] = "g++",
+    pattern: Annotated[
+        str, typer.Option("--filter", metavar="REGEX", help="Only these benchmarks.")
+    ] = ".",
+    seconds: Annotated[int, typer.Option(min=1, max=300, help="The time for each benchmark.")] = 15,
+    cores: Annotated[
+        int | None,
+        typer.Option(min=1, max=1024, help="For a benchmark that starts its own threads."),
+    ] = None,
+    fail_if_slower: Annotated[
+        bool, typer.Option("--fail-if-slower", help="Exit with 1 if B is proven slower.")
+    ] = False,
+    markdown: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write the results as Markdown.")
+    ] = None,
+    json: options.Json = False,
+) -> None:
+    """Time two google-benchmark programs in turns, and say how many times as fast B is as A."""
+    try:
+        each = [shlex.split(flags) + shlex.split(own) for own in (flags_a, flags_b)]
+    except ValueError as error:
+        raise UsageError(f"The flags cannot be read: {error}.") from error
+    if markdown and markdown.exists() and not markdown.is_file():
+        raise UsageError(f"--markdown: {markdown} is not a regular file.")
+    if lab is None:
+        results = _race_programs([a, b], each, compiler, pattern, seconds, cores)
+    elif (compiler, pattern, cores) != ("g++", ".", None):
+        raise UsageError("With --lab, the lab sets what --compiler, --filter and --cores would.")
+    else:
+        results = _race_in_lab(lab, [a, b], each, seconds)
+    races = []
+    for found in results:
+        races.append(found)
+        if not json:
+            terminal.out.print(render_race(found))
+    if markdown:
+        names = (shlex.join([side, *own]) for side, own in zip((a, b), each, strict=True))
+        write_atomically(markdown, as_markdown(next(names), next(names), races).encode())
+    if json:
+        print_json(RaceReport(races=races))
+    elif any(found.finding == "unclear" for found in races):
+        say("More --seconds, or a quieter machine, would narrow the range.", "dim")
+    raise typer.Exit(int(fail_if_slower and any(found.finding == "slower" for found in races)))
+
+
+def _race_in_lab(
+    name: str, sides: Sequence[str], flags: Sequence[Sequence[str]], seconds: int
+) -> Iterator[Race]:
+    lab = open_course().lab(name)
+    found = race_solutions(lab, [read_side(lab, side) for side in sides], flags, seconds)
+    if found is None:
+        raise typer.Exit(1)
+    yield Race.of(lab.name, found)
+
+
+def _race_programs(
+    sides: Sequence[str],
+    flags: Sequence[Sequence[str]],
+    compiler: str,
+    pattern: str,
+    seconds: int,
+    cores: int | None,
+) -> Iterator[Race]:
+    host, count = Host(), 0
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        lease_machine(lambda who: status(f"waiting for {who}")),
+    ):
+        with status.about("compiling"):
+            a, b = (
+                programs.prepare(label, side, compiler, own, Path(folder))
+                for label, side, own in zip("AB", sides, flags, strict=True)
+            )
+        ours, theirs = a.benchmarks(pattern), b.benchmarks(pattern)
+        names = [name for name in ours if name in set(theirs)]
+        if len(names) > MOST_COMPARISONS:
+            raise UsageError(
+                f"There are over {MOST_COMPARISONS} benchmarks. Choose some with --filter."
+            )
+        if alone := sorted(set(ours) ^ set(theirs)):
+            warn(f"Left out, as only one program has them: {', '.join(alone[:10])}")
+        for name in names:
+            # The programs inherit this. perflab itself sleeps while they run.
+            os.sched_setaffinity(0, programs.cpus_for(host, name, cores))
+            with status.about(name):
+                status("racing")
+                found = compare_ratios(programs.ratios(a, b, name, seconds), len(names))
+            if found.rounds:
+                count += 1
+                yield Race.of(name, found)
+    if not count:
+        raise UsageError("A and B have no benchmark of the same name that matches the filter.")

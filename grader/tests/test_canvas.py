@@ -48,6 +48,7 @@ def test_the_changes_are_shown_first_and_sent_only_when_asked(canvas):
     assert canvas.writes == 1
 
 
+@pytest.mark.thorough
 def test_it_replaces_its_own_grades_but_not_one_that_staff_changed(room, canvas):
     canvas.run("--yes")
     room.run("override", "pass,zero", CLAMP, "5", *WHY)
@@ -66,6 +67,7 @@ def test_canvas_takes_off_no_second_late_penalty(canvas):
     assert (canvas.grades["pass", 2], canvas.late) == (100, set())
 
 
+@pytest.mark.thorough
 def test_a_grade_that_did_not_arrive_is_reported_and_sent_next_time(room, canvas):
     canvas.run("--yes")
     room.run("override", "pass,zero", CLAMP, "5", *WHY)
@@ -80,6 +82,7 @@ def test_a_grade_that_did_not_arrive_is_reported_and_sent_next_time(room, canvas
     ("change", "said"),
     [({"published": False}, "not published"), ({"group_category_id": 3}, "a whole group")],
 )
+@pytest.mark.thorough
 def test_an_assignment_that_would_spoil_grades_is_refused(canvas, change, said):
     canvas.assignments[1] |= change
     assert (said in canvas.run("--yes").stderr, canvas.writes) == (True, 0)
@@ -109,6 +112,7 @@ def test_the_token_follows_no_redirect(canvas):
     assert (finished.returncode, seen) == (3, [])
 
 
+@pytest.mark.thorough
 def test_a_student_to_whom_it_is_not_assigned_is_listed_and_left_out(canvas):
     canvas.not_assigned = "pass"
     finished = canvas.run("--yes")

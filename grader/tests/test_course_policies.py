@@ -169,6 +169,7 @@ def test_a_lab_can_limit_slip_days_and_a_decision_gives_them_back(slipping):
 
 
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.thorough
 def test_with_slip_days_new_work_never_lowers_a_score(slipping, seed):
     chance, before = random.Random(seed), [0, 0]
     times = itertools.accumulate(chance.uniform(0.1, 30) for _ in range(7))
@@ -181,6 +182,7 @@ def test_with_slip_days_new_work_never_lowers_a_score(slipping, seed):
         before = now
 
 
+@pytest.mark.thorough
 def test_an_accommodation_covers_later_deadlines_and_its_end_takes_nothing_back(room):
     room.push("a", None)
     hand_in(room, "a", "99", hours=30)
@@ -207,6 +209,7 @@ def test_an_accommodation_can_give_slip_days_alone(room):
     ("typed", "expected"),
     [("a, C", "ac"), ("section:day", "ab"), ("team:red,d", "abd"), ("all", "abcd"), ("a,x", "")],
 )
+@pytest.mark.thorough
 def test_a_decision_is_for_all_of_the_students_or_for_none(room, typed, expected):
     for name in ("red", "c", "d"):
         room.push(name, None)
@@ -226,6 +229,7 @@ def test_an_extension_for_all_leaves_a_later_deadline_alone(room):
     assert [room.lab_score(name).deadline.day for name in "ab"] == [5, 9]
 
 
+@pytest.mark.thorough
 def test_a_decision_for_many_leaves_personal_ones_alone(room):
     for name in "abc":
         room.push(name, None)

@@ -86,6 +86,7 @@ def test_changed_code_is_compared_with_the_best(scratch, text, said):
     assert compare_with_best(attempt(scratch, text)) is None
 
 
+@pytest.mark.thorough
 def test_a_debrief_needs_a_pass_and_shows_the_limit_and_the_staffs_work(student):
     lab = load_course(student).lab(CLAMP)
     attempt(student, "9")
@@ -97,6 +98,7 @@ def test_a_debrief_needs_a_pass_and_shows_the_limit_and_the_staffs_work(student)
         assert said in finished.stdout
 
 
+@pytest.mark.thorough
 def test_a_walkthrough_reaches_the_edition_only_after_its_own_release(room, tmp_path):
     def published():
         shutil.rmtree(tmp_path / "edition", ignore_errors=True)

@@ -141,5 +141,6 @@ def test_the_files_with_author_comments_left_are_noted(scratch, capsys):
         edit(scratch / "labs/one/lab.toml", f"AUTHOR: {done}", "")
     note_author_comments(course.lab("one"))
     note = capsys.readouterr().err
-    named = [file in note for file in ("lab.toml", "README.md", "staff/reference.cpp", "task.hpp")]
+    named = [file in note for file in ("hints.toml", "README.md", "reference.cpp", "task.hpp")]
     assert named == [True, True, True, False]
+    assert "lab.toml" not in note

@@ -184,6 +184,7 @@ def test_a_repository_without_issues_still_gets_its_status(room, forge, service)
     ("trouble", "said"),
     [((503, {}), "status 503"), ((401, {"message": TOKEN}), "does not accept the token")],
 )
+@pytest.mark.thorough
 def test_a_failing_forge_is_left_alone_and_reported(room, forge, service, trouble, said):
     forge.trouble = trouble
     commits = {name: room.push(name, "99") for name in "abcdef"}
@@ -238,6 +239,7 @@ def test_githubs_quota_is_kept_and_spent_on_verdicts_first(room, forge, service,
 
 
 @on_github
+@pytest.mark.thorough
 def test_one_student_cannot_use_up_the_quota(room, forge, service):
     for number in range(50):
         last = room.push("a", f"9 try{number}")
@@ -321,6 +323,7 @@ def test_a_students_text_stays_text():
 
 
 @on_github
+@pytest.mark.thorough
 def test_a_huge_log_in_every_lab_still_fits(room, forge, service):
     names = DRILLS[:15]
     entries = "".join(f'{{ name = "{name}" }}, ' for name in names if name != CLAMP)

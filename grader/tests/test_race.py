@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from perflab.stats.comparison import compare_ratios
+from perflab.race.comparison import compare_ratios
 from support import CLAMP, clamp, perflab
 
 PROGRAM = """
@@ -78,11 +78,13 @@ def test_two_sources_are_compared_benchmark_by_benchmark(source):
         ),
     ],
 )
+@pytest.mark.thorough
 def test_a_mistake_is_named(source, arguments, said):
     finished = perflab(source, "race", *arguments)
     assert (finished.returncode, said in finished.stderr) == (2, True), finished.stderr
 
 
+@pytest.mark.thorough
 def test_solutions_race_under_the_judge_which_checks_both(student, tmp_path):
     mine = tmp_path / "mine.cpp"
     mine.write_bytes(

@@ -171,6 +171,7 @@ def test_a_staff_command_goes_first_and_collecting_does_not_wait_for_it(room, se
     assert room.lab_score("a").score == 3
 
 
+@pytest.mark.thorough
 def test_a_failing_repository_is_asked_less_and_less_often(room, service, asked):
     room.hide("a")
     for _ in range(90):
@@ -180,6 +181,7 @@ def test_a_failing_repository_is_asked_less_and_less_often(room, service, asked)
 
 
 @pytest.mark.parametrize("minute", [0, 3])
+@pytest.mark.thorough
 def test_hiding_a_repository_over_the_deadline_earns_nothing(room, service, minute):
     edit(room.root / "course.toml", "13:00:00", f"13:0{minute}:00")
     room.hide("a")
@@ -207,6 +209,7 @@ def test_a_host_that_is_down_gets_few_requests_and_makes_nobody_late(room, servi
     assert len(room.store.class_list().outages) == 1
 
 
+@pytest.mark.thorough
 def test_a_few_students_on_a_host_of_their_own_cannot_stop_the_clock(room, service, asked):
     for name in "defg":
         room.push(name, None)
@@ -220,6 +223,7 @@ def test_a_few_students_on_a_host_of_their_own_cannot_stop_the_clock(room, servi
 
 @pytest.mark.parametrize("error", [FetchError("unreachable: 401"), HostError("unreachable: 503")])
 @pytest.mark.parametrize("failures", [(3, 22), (8, 6), (0, 14)])
+@pytest.mark.thorough
 def test_an_outage_that_begins_or_ends_within_a_round_makes_nobody_late(
     room, service, monkeypatch, error, failures
 ):
@@ -342,6 +346,7 @@ def test_status_asks_for_a_released_lab_to_be_published(room, service):
         ({"PERFLAB_FORGE_TOKEN": "top\nsecret"}, "holds a space"),
     ],
 )
+@pytest.mark.thorough
 def test_a_token_without_a_safe_home_is_refused_and_not_shown(room, settings, said):
     room.push("a", None)
     for command in ("serve", "collect"):

@@ -77,6 +77,7 @@ def test_marks_are_added_to_the_score_and_the_comment_is_passed_on(asked):
         {"encoding": "utf-8-sig", "above": "Marks, week 1\r\n\r\n"},
     ],
 )
+@pytest.mark.thorough
 def test_a_sheet_as_spreadsheets_save_it_gives_the_same_marks(asked, saved):
     row = marked(sheet_of(asked)[0], "1,5", " 2 ", "2.0", 0, comment="Très bien")
     assert take(asked, [{**row, "students": "7"}], **saved).returncode == 0
@@ -106,6 +107,7 @@ def test_a_workbook_is_read_too(asked):
         ({"comment": "x" * 5000}, "over 4,000 characters"),
     ],
 )
+@pytest.mark.thorough
 def test_one_bad_row_is_named_and_no_marks_are_taken(asked, change, said):
     good, bad = (marked(row, 2, 2, 2, 2) for row in sheet_of(asked))
     finished = take(asked, [good, {**bad, **change}])
@@ -114,6 +116,7 @@ def test_one_bad_row_is_named_and_no_marks_are_taken(asked, change, said):
     assert asked.lab_score("007").score == 10
 
 
+@pytest.mark.thorough
 def test_an_older_sheet_never_replaces_newer_marks_unasked(asked):
     blank = sheet_of(asked)[0]
     take(asked, [marked(blank, 1, 1, 1, 1, comment="- a list")])
@@ -132,6 +135,7 @@ def test_an_older_sheet_never_replaces_newer_marks_unasked(asked):
     )
 
 
+@pytest.mark.thorough
 def test_a_late_version_is_penalised_and_never_lowers_the_score(asked):
     take(asked, [marked(sheet_of(asked)[0], 1, 1, 1, 1)])
     write(asked, "007", "Better, and late.")
@@ -147,6 +151,7 @@ def test_a_late_version_is_penalised_and_never_lowers_the_score(asked):
     assert asked.lab_score("007").score == 13.6
 
 
+@pytest.mark.thorough
 def test_a_team_has_one_row_and_every_member_gets_its_marks(asked):
     place = asked.repository("b")
     rows = [f"007,{asked.repository('007')},", f"b,{place},Red", f"c,{place},Red"]
@@ -201,6 +206,7 @@ def test_the_projects_and_diagnosis_labs_have_their_own_prompts(scratch):
         assert set(parts).isdisjoint(usual_parts())
 
 
+@pytest.mark.thorough
 def test_a_sheet_outlasts_an_excusal_and_the_public_page_drops_a_name(asked):
     asked.enrol("007", name="Zoë Ng")
     asked.collect(hours=2)

@@ -12,9 +12,9 @@ from perflab.files import write_atomically
 from perflab.host.cpu import Host
 from perflab.host.leases import lease_machine
 from perflab.race import programs
+from perflab.race.comparison import MOST_COMPARISONS, compare_ratios
 from perflab.race.model import Race, RaceReport, as_markdown, render_race
 from perflab.race.solutions import race_solutions, read_side
-from perflab.stats.comparison import MOST_COMPARISONS, compare_ratios
 from perflab.ui import options, terminal
 from perflab.ui.context import open_course
 from perflab.ui.terminal import print_json, say, status, warn

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
+from perflab.race.comparison import NEGLIGIBLE, Comparison, Finding
 from perflab.records import Record, Versioned
-from perflab.stats.comparison import NEGLIGIBLE, Comparison, Finding
 from perflab.ui.terminal import plain, printable
 
 _STYLES: dict[Finding, str] = {"faster": "green", "slower": "red", "same": "", "unclear": "magenta"}

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from perflab.errors import UnfitMachineError, UsageError
 from perflab.host.cpu import Host
-from perflab.stats.comparison import LOOKS
+from perflab.race.comparison import LOOKS
 from perflab.toolchain.process import run, started
 from perflab.workbench import tools
 from perflab.workbench.benchmarks import BenchmarkError, BenchmarkRun, run_benchmarks

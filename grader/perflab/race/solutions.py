@@ -14,7 +14,7 @@ from perflab.grading.checks import CheckedSubmission, RejectedError, run_checks
 from perflab.grading.compiler import program
 from perflab.grading.slot_history import SlotHistory
 from perflab.host.cpu import Host
-from perflab.stats.comparison import LOOKS, Comparison, compare_ratios
+from perflab.race.comparison import LOOKS, Comparison, compare_ratios
 from perflab.stats.stopping import Tally
 from perflab.toolchain.base import Kit, Sandbox
 from perflab.toolchain.native import NativeToolchain
